@@ -1,0 +1,11 @@
+//! What a URL says about a tab: its site, and whether another tab shows the same page.
+
+mod domain;
+mod key;
+mod rules;
+
+pub(crate) use domain::host_of;
+pub use domain::{Domain, DomainError, site_of};
+pub use key::Verdict;
+pub(crate) use key::{Key, Page};
+pub use rules::{SiteRule, UrlRules};

@@ -1,0 +1,46 @@
+//! A person's exceptions to how URLs are compared.
+
+use serde::Deserialize;
+
+use super::{Domain, Key, Page, Verdict};
+
+/// How to compare the URLs of one site and its subdomains.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SiteRule {
+    /// The site.
+    pub site: Domain,
+    /// Query parameters that never change the page.
+    #[serde(default)]
+    pub ignore_params: Vec<String>,
+    /// The fragment never changes the page.
+    #[serde(default)]
+    pub ignore_fragment: bool,
+    /// No two tabs of this site are duplicates.
+    #[serde(default)]
+    pub exempt: bool,
+}
+
+/// Compares URLs. Every rule that covers a URL applies to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(transparent)]
+pub struct UrlRules(pub Vec<SiteRule>);
+
+impl UrlRules {
+    /// Whether two URLs show the same page.
+    pub fn compare(&self, a: &str, b: &str) -> Verdict {
+        match (self.key(a), self.key(b)) {
+            (Some(a), Some(b)) if a.exact == b.exact => Verdict::Exact,
+            (Some(a), Some(b)) if a.likely == b.likely => Verdict::Likely,
+            _ => Verdict::Distinct,
+        }
+    }
+
+    /// `None` for a URL that is never a copy of another.
+    pub(crate) fn key(&self, url: &str) -> Option<Key> {
+        let page = Page::parse(url)?;
+        let host = Domain::of(&page.url).filter(|_| page.is_web());
+        let covering = |rule: &&SiteRule| host.as_ref().is_some_and(|h| rule.site.contains(h));
+        Key::new(&page, &self.0.iter().filter(covering).collect::<Vec<_>>())
+    }
+}

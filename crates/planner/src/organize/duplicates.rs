@@ -1,0 +1,164 @@
+//! Finds copies of a page and picks the one to keep.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::fmt;
+
+use super::{DuplicateMode, Request};
+use crate::address::Key;
+use crate::{Snapshot, Tab, TabId, UrlRules, Verdict};
+
+/// A tab that shows the same page as another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Duplicate {
+    /// The copy.
+    pub tab: TabId,
+    /// The tab that is kept in its place.
+    pub keeper: TabId,
+    /// Why the keeper is preferred.
+    pub reason: KeepReason,
+    /// How alike they are.
+    pub verdict: Verdict,
+}
+
+/// Why one copy is preferred to another, strongest reason first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KeepReason {
+    /// It is in [`Request::keep_tab_ids`].
+    Named,
+    /// It is in [`Request::edited`].
+    Edited,
+    /// The other is a tab suspender's placeholder.
+    Live,
+    /// It is pinned.
+    Pinned,
+    /// Its window shows it.
+    Active,
+    /// The other is asleep.
+    Loaded,
+    /// It is in a group.
+    Grouped,
+    /// It was used more recently.
+    Recent,
+    /// It comes first.
+    Leftmost,
+}
+
+#[derive(Default)]
+pub(super) struct Copies {
+    pub(super) closing: Vec<Duplicate>,
+    pub(super) likely: Vec<Duplicate>,
+    /// Copies that would close, were they not protected.
+    pub(super) spared: Vec<TabId>,
+}
+
+struct Candidate<'a> {
+    tab: &'a Tab,
+    key: Key,
+    merits: [(KeepReason, u32); 8],
+}
+
+impl<'a> Candidate<'a> {
+    fn new(tab: &'a Tab, request: &Request) -> Option<Self> {
+        let key = request.rules.key(&tab.url)?;
+        let merits = [
+            (KeepReason::Named, request.keep_tab_ids.contains(&tab.id).into()),
+            (KeepReason::Edited, request.edited.contains(&tab.id).into()),
+            (KeepReason::Live, (!key.placeholder).into()),
+            (KeepReason::Pinned, tab.pinned.into()),
+            (KeepReason::Active, tab.active.into()),
+            (KeepReason::Loaded, (!tab.asleep).into()),
+            (KeepReason::Grouped, tab.group.is_some().into()),
+            (KeepReason::Recent, tab.last_used),
+        ];
+        Some(Self { tab, key, merits })
+    }
+
+    fn is_protected(&self, request: &Request) -> bool {
+        let Tab { id, pinned, audible, loading, .. } = self.tab;
+        *pinned
+            || *audible
+            || *loading
+            || request.keep_tab_ids.contains(id)
+            || request.edited.contains(id)
+    }
+
+    fn as_copy_of(&self, keeper: &Self) -> Duplicate {
+        let decisive = keeper.merits.iter().zip(&self.merits).find(|(a, b)| a.1 != b.1);
+        Duplicate {
+            tab: self.tab.id,
+            keeper: keeper.tab.id,
+            reason: decisive.map_or(KeepReason::Leftmost, |(merit, _)| merit.0),
+            verdict: if self.key.exact == keeper.key.exact {
+                Verdict::Exact
+            } else {
+                Verdict::Likely
+            },
+        }
+    }
+}
+
+/// The best candidate for each key. A loading tab may yet go elsewhere, so it keeps nothing.
+fn keepers<'a, 'b>(
+    candidates: &'b [Candidate<'a>],
+    key: impl Fn(&Key) -> &str,
+) -> HashMap<&'b str, &'b Candidate<'a>> {
+    let mut best: HashMap<&str, &Candidate> = HashMap::with_capacity(candidates.len());
+    let rank = |candidate: &Candidate| Reverse(candidate.merits.map(|(_, merit)| merit));
+    for candidate in candidates.iter().filter(|candidate| !candidate.tab.loading) {
+        let keeper = best.entry(key(&candidate.key)).or_insert(candidate);
+        *keeper = std::cmp::min_by_key(*keeper, candidate, |candidate| rank(candidate));
+    }
+    best
+}
+
+pub(super) fn find(basis: &Snapshot, request: &Request) -> Copies {
+    let mut copies = Copies::default();
+    if request.duplicates == DuplicateMode::Keep {
+        return copies;
+    }
+    let candidates: Vec<Candidate> =
+        basis.tabs().filter_map(|tab| Candidate::new(tab, request)).collect();
+    let exact = keepers(&candidates, |key| &key.exact);
+    let likely = keepers(&candidates, |key| &key.likely);
+    for candidate in &candidates {
+        let copy_of = |keeper: Option<&&Candidate>| {
+            keeper
+                .filter(|keeper| keeper.tab.id != candidate.tab.id)
+                .map(|k| candidate.as_copy_of(k))
+        };
+        let probable = copy_of(likely.get(&*candidate.key.likely));
+        let closable = match request.duplicates {
+            DuplicateMode::Likely => probable,
+            _ => copy_of(exact.get(&*candidate.key.exact)),
+        };
+        match closable {
+            Some(_) if candidate.is_protected(request) => copies.spared.push(candidate.tab.id),
+            Some(copy) => copies.closing.push(copy),
+            None => copies.likely.extend(probable.filter(|_| !candidate.tab.loading)),
+        }
+    }
+    copies
+}
+
+/// The tabs that a default plan would close.
+pub fn exact_duplicates(snapshot: &Snapshot, rules: &UrlRules) -> Vec<Duplicate> {
+    find(snapshot, &Request { rules: rules.clone(), ..Request::default() }).closing
+}
+
+impl fmt::Display for KeepReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Named => "named in keepTabIds",
+            Self::Edited => "has unsaved work",
+            Self::Live => "not suspended",
+            Self::Pinned => "pinned",
+            Self::Active => "active",
+            Self::Loaded => "loaded",
+            Self::Grouped => "grouped",
+            Self::Recent => "used last",
+            Self::Leftmost => "leftmost",
+        })
+    }
+}
