@@ -1,0 +1,52 @@
+//! What frontends and the extension ask of the hub.
+
+#![expect(missing_docs, reason = "fields are described where their name does not say it all")]
+
+use crate::Json;
+
+calls! {
+    "introduce": Introduce => HubInfo,
+    "run": Run => Outcome,
+    "stop": Stop => (),
+}
+
+messages! {
+    /// The first call on a connection. The extension repeats it when its state changes.
+    pub struct Introduce {
+        /// The agent's or the browser's name.
+        pub name: String,
+        pub version: String,
+        pub protocol: u32,
+        pub browser: Option<BrowserInfo>,
+    }
+
+    pub struct BrowserInfo {
+        /// Names the browser profile, for as long as the extension is installed.
+        pub id: String,
+        /// Changes when the browser restarts, and with it the meaning of every tab key.
+        pub session: String,
+        pub paused: bool,
+    }
+
+    pub struct HubInfo {
+        pub version: String,
+        pub pid: u32,
+    }
+
+    /// Runs a command of the catalog.
+    pub struct Run {
+        pub command: String,
+        #[cfg_attr(feature = "typescript", ts(type = "unknown"))]
+        pub args: Json,
+    }
+
+    /// A command's result, for programs and as text.
+    pub struct Outcome {
+        #[cfg_attr(feature = "typescript", ts(type = "unknown"))]
+        pub data: Json,
+        pub text: String,
+    }
+
+    /// Asks the hub to finish its work and exit.
+    pub struct Stop {}
+}

@@ -1,0 +1,31 @@
+//! What the hub, the frontends and the extension say to each other. No I/O happens here.
+//!
+//! A connection starts with the [`handshake`], then carries [`Frame`]s in both directions. Each
+//! call is a type in [`calls`], from which the extension's TypeScript is generated.
+
+pub mod calls;
+mod fault;
+mod frame;
+pub mod handshake;
+mod token;
+#[cfg(feature = "typescript")]
+pub mod typescript;
+
+pub use fault::{ErrorCode, Fault};
+pub use frame::{Frame, Json, Progress};
+pub use token::{Token, TokenError};
+
+/// The version of the calls. The handshake, `introduce` and `stop` never change with it.
+pub const PROTOCOL: u32 = 1;
+
+/// The product's version.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The extension's origin, fixed by the public key in its manifest.
+pub const EXTENSION_ORIGIN: &str = "chrome-extension://hdgbpfdbnidmkfbhninfffcnpiibeklf";
+
+/// The bridge port, unless another is set.
+pub const DEFAULT_BRIDGE_PORT: u16 = 32146;
+
+/// The size of the largest message.
+pub const MAX_MESSAGE_BYTES: usize = 32 << 20;

@@ -1,0 +1,42 @@
+//! The shared secret.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// A 256-bit secret, written as 64 hexadecimal digits.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Token(pub(crate) [u8; 32]);
+
+/// Text that is not a token. It does not repeat the text, which may be a near miss of a secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a token is 64 hexadecimal digits; copy it again, whole")]
+pub struct TokenError;
+
+impl Token {
+    /// A token from 32 bytes of a secure random source.
+    pub fn from_bytes(bytes: [u8; 32]) -> Self {
+        Self(bytes)
+    }
+
+    /// The secret itself. There is no `Display`, so that it cannot slip into a log.
+    pub fn reveal(&self) -> String {
+        hex::encode(self.0)
+    }
+}
+
+impl FromStr for Token {
+    type Err = TokenError;
+
+    fn from_str(text: &str) -> Result<Self, TokenError> {
+        let digits = text.trim_matches(|c: char| c.is_whitespace() || "\"'\u{feff}".contains(c));
+        let mut bytes = [0; 32];
+        hex::decode_to_slice(digits, &mut bytes).map_err(|_| TokenError)?;
+        Ok(Self(bytes))
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Token(..)")
+    }
+}

@@ -1,0 +1,69 @@
+CREATE TABLE browsers (
+  id TEXT PRIMARY KEY,
+  -- The name that the extension asked for, and the unique one that it got.
+  wanted_name TEXT NOT NULL,
+  name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+  session TEXT NOT NULL,
+  connected INTEGER NOT NULL,
+  seen_at INTEGER NOT NULL
+) STRICT;
+
+-- AUTOINCREMENT, so that an id is never given to a second tab.
+CREATE TABLE tab_ids (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  session TEXT NOT NULL,
+  key INTEGER NOT NULL,
+  UNIQUE (session, key)
+) STRICT;
+
+CREATE TABLE operations (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  browser TEXT NOT NULL,
+  session TEXT NOT NULL,
+  client TEXT NOT NULL,
+  command TEXT NOT NULL,
+  started_at INTEGER NOT NULL,
+  state TEXT NOT NULL,
+  announced INTEGER NOT NULL DEFAULT 0,
+  undo_of INTEGER,
+  undone_by INTEGER,
+  unknown_above INTEGER,
+  touched_count INTEGER NOT NULL,
+  closed_count INTEGER NOT NULL,
+  opened_count INTEGER NOT NULL,
+  record TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX operations_to_announce ON operations (state, announced);
+
+CREATE TABLE successors (
+  closed INTEGER PRIMARY KEY,
+  reopened INTEGER NOT NULL,
+  at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE stashes (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+  saved_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE stashed_tabs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  stash INTEGER NOT NULL REFERENCES stashes ON DELETE CASCADE,
+  url TEXT NOT NULL,
+  title TEXT NOT NULL,
+  pinned INTEGER NOT NULL,
+  group_style TEXT
+) STRICT;
+
+CREATE INDEX stashed_tabs_by_stash ON stashed_tabs (stash);
+
+CREATE TABLE audit (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  at INTEGER NOT NULL,
+  client TEXT NOT NULL,
+  command TEXT NOT NULL,
+  sites TEXT NOT NULL,
+  outcome TEXT NOT NULL
+) STRICT;

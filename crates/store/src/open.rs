@@ -1,0 +1,116 @@
+//! Opens the database: checks it, migrates it, and recovers from a dead hub.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, ffi};
+
+use crate::{Result, StoreError};
+
+/// Script `n` takes format `n` to `n + 1`. A released script never changes.
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
+
+pub(crate) fn open(path: &Path, set_aside: &mut Option<PathBuf>) -> Result<Connection> {
+    match open_with(path, MIGRATIONS) {
+        Err(error) if is_damage(&error) => {
+            *set_aside = Some(move_aside(path)?);
+            open_with(path, MIGRATIONS)
+        }
+        opened => opened,
+    }
+}
+
+pub(crate) fn is_damage(error: &StoreError) -> bool {
+    let StoreError::Sqlite(error) = error else { return false };
+    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+}
+
+fn open_with(path: &Path, migrations: &[&str]) -> Result<Connection> {
+    let mut db = Connection::open(path)?;
+    db.busy_timeout(Duration::from_secs(2))?;
+    // Closing would otherwise fold the log into a file that we have decided not to touch.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    let format: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    let pending = migrations.get(format as usize..).ok_or(StoreError::Newer(format))?;
+    let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    if verdict != "ok" {
+        return Err(rusqlite::Error::SqliteFailure(
+            ffi::Error::new(ffi::SQLITE_CORRUPT),
+            Some(verdict),
+        )
+        .into());
+    }
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    db.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON",
+    )?;
+
+    let transaction = db.transaction()?;
+    for (script, format) in pending.iter().zip(format + 1..) {
+        transaction.execute_batch(script)?;
+        transaction.pragma_update(None, "user_version", format)?;
+    }
+    transaction
+        .execute("UPDATE operations SET state = 'interrupted' WHERE state = 'running'", [])?;
+    transaction.commit()?;
+    db.pragma_update(None, "synchronous", "NORMAL")?;
+    Ok(db)
+}
+
+/// Renames the file and its log to a name that no earlier casualty has.
+fn move_aside(path: &Path) -> Result<PathBuf> {
+    let with = |path: &Path, suffix: &str| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(suffix);
+        PathBuf::from(name)
+    };
+    let mut number = 1;
+    let aside = loop {
+        let aside = with(path, &format!(".damaged-{number}"));
+        if !aside.exists() {
+            break aside;
+        }
+        number += 1;
+    };
+    for suffix in ["-wal", "-shm", ""] {
+        if with(path, suffix).exists() {
+            std::fs::rename(with(path, suffix), with(&aside, suffix))?;
+        }
+    }
+    Ok(aside)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failing_migration_leaves_the_old_format_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("db");
+        drop(open_with(&path, MIGRATIONS).unwrap());
+        let format = |db: &Connection| {
+            db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
+        };
+
+        let broken = [MIGRATIONS, &["DROP TABLE audit; SELECT nonsense"]].concat();
+        assert!(open_with(&path, &broken).is_err());
+        let db = open_with(&path, MIGRATIONS).unwrap();
+        assert_eq!(format(&db).unwrap() as usize, MIGRATIONS.len());
+        db.prepare("SELECT * FROM audit").unwrap();
+
+        let next = [MIGRATIONS, &["ALTER TABLE audit ADD note TEXT"]].concat();
+        let db = open_with(&path, &next).unwrap();
+        assert_eq!(format(&db).unwrap() as usize, next.len());
+        db.prepare("SELECT note FROM audit").unwrap();
+    }
+
+    #[test]
+    fn every_format_has_a_sample() {
+        for format in 1..=MIGRATIONS.len() {
+            let sample = format!("{}/tests/samples/{format}.sql", env!("CARGO_MANIFEST_DIR"));
+            assert!(Path::new(&sample).exists(), "{sample} is missing");
+        }
+    }
+}

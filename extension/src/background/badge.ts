@@ -1,0 +1,38 @@
+/** The toolbar badge: paused, at work, or nothing. */
+
+const ACTIVE_MS = 1500;
+
+const state = { paused: false, connected: false, active: false };
+let quietTimer = 0;
+
+function draw(): void {
+  const [text, color, title] = state.paused
+    ? ["II", "#8a5a00", "paused"]
+    : state.active
+      ? ["•", "#17753a", "an agent is at work"]
+      : ["", "#17753a", state.connected ? "connected" : "no agent is running"];
+  void chrome.action.setBadgeText({ text });
+  void chrome.action.setBadgeBackgroundColor({ color });
+  void chrome.action.setTitle({ title: `Agentic Tabs: ${title}` });
+}
+
+function set(key: keyof typeof state, value: boolean): void {
+  if (state[key] === value) return;
+  state[key] = value;
+  draw();
+}
+
+export function showPaused(paused: boolean): void {
+  state.paused = paused;
+  draw();
+}
+
+export function showConnected(connected: boolean): void {
+  set("connected", connected);
+}
+
+export function showActivity(): void {
+  set("active", true);
+  clearTimeout(quietTimer);
+  quietTimer = setTimeout(() => set("active", false), ACTIVE_MS);
+}

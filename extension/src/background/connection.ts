@@ -1,0 +1,80 @@
+/** Keeps one connection to the hub for as long as the worker lives. */
+
+import { Fault } from "../fault";
+import { type Outcome, PROTOCOL } from "../generated/protocol";
+import { showConnected } from "./badge";
+import { within } from "./deadline";
+import { serve } from "./handlers";
+import { authenticate, type Trouble } from "./handshake";
+import { Peer } from "./peer";
+import { pairing, session, settings } from "./settings";
+import { editsSettled } from "./tabs/edit";
+import { reloadIfUpgraded } from "./upgrade";
+
+const FIRST_RETRY_MS = 100;
+const LAST_RETRY_MS = 1000;
+
+let peer: Peer | undefined;
+let trouble: Trouble = "noHub";
+let retryNow: () => void = () => {};
+
+export async function stayConnected(): Promise<never> {
+  for (let delay = FIRST_RETRY_MS; ; delay = Math.min(delay * 2, LAST_RETRY_MS)) {
+    if (await connectOnce().catch(() => false)) delay = FIRST_RETRY_MS;
+    await within(
+      delay,
+      new Promise<void>((resolve) => {
+        retryNow = resolve;
+      }),
+    );
+  }
+}
+
+/** Resolves when the connection has ended, to whether there was one. */
+async function connectOnce(): Promise<boolean> {
+  // A new hub must not plan around an edit that the last one left running.
+  await editsSettled();
+  const { port, token } = await pairing();
+  const socket = await authenticate(port, token);
+  if (typeof socket === "string") {
+    trouble = socket;
+    return false;
+  }
+  const fresh = new Peer(socket, serve);
+  trouble = "noHub";
+  try {
+    await reloadIfUpgraded();
+    await introduce(fresh);
+    peer = fresh;
+    showConnected(true);
+    await fresh.closed;
+    return true;
+  } finally {
+    fresh.close();
+    peer = undefined;
+    showConnected(false);
+  }
+}
+
+/** Tells the hub who this browser is and whether it is paused. */
+export async function introduce(to: Peer | undefined = peer): Promise<void> {
+  const { id, name, paused } = await settings();
+  const { version } = chrome.runtime.getManifest();
+  const browser = { id, paused, session: await session };
+  await to?.call("introduce", { name, version, protocol: PROTOCOL, browser }, 5000);
+}
+
+export function reconnect(): void {
+  peer?.close();
+  retryNow();
+}
+
+export function lastTrouble(): Trouble {
+  return trouble;
+}
+
+/** Runs a command of the catalog on the person's behalf. */
+export function run(command: string, args: object, deadlineMs: number): Promise<Outcome> {
+  if (!peer) return Promise.reject(new Fault("NOT_CONNECTED", "The hub is not connected."));
+  return peer.call("run", { command, args }, deadlineMs);
+}

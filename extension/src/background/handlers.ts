@@ -1,0 +1,41 @@
+/** Routes the hub's calls, behind the pause switch. */
+
+import { Fault } from "../fault";
+import type { BrowserCalls } from "../generated/protocol";
+import { showActivity } from "./badge";
+import { refuseIfPaused } from "./pause";
+import * as arrange from "./tabs/arrange";
+import { checkEdits, closeTabs } from "./tabs/close";
+import { keysLoaded } from "./tabs/keys";
+import { openTabs, openWindow } from "./tabs/open";
+import { readText } from "./tabs/read";
+import { snapshot } from "./tabs/snapshot";
+
+export type Handlers = {
+  [M in keyof BrowserCalls]: (
+    request: BrowserCalls[M]["request"],
+  ) => Promise<BrowserCalls[M]["reply"] extends null ? unknown : BrowserCalls[M]["reply"]>;
+};
+
+const handlers: Omit<Handlers, "ping"> = {
+  ...arrange,
+  checkEdits,
+  closeTabs,
+  openTabs,
+  openWindow,
+  readText,
+  snapshot,
+};
+
+export async function serve(method: string, params: unknown): Promise<unknown> {
+  if (method === "ping") return null;
+  await refuseIfPaused();
+  if (!Object.hasOwn(handlers, method)) {
+    const advice = "Run `agentic-tabs setup` and reload it.";
+    throw new Fault("COMMAND_FAILED", `The extension is too old for "${method}". ${advice}`);
+  }
+  await keysLoaded;
+  showActivity();
+  const handler = handlers[method as keyof typeof handlers];
+  return (handler as (request: unknown) => Promise<unknown>)(params);
+}

@@ -1,0 +1,18 @@
+/** The service worker. Listeners are added at once, or their events would not wake it. */
+
+import { showPaused } from "./badge";
+import { stayConnected } from "./connection";
+import { listenToPages } from "./controls";
+import { settings } from "./settings";
+import { followTabIds } from "./tabs/keys";
+
+/** Only an event revives a stopped worker. A packed extension gets one each 30 s at best. */
+const WAKE_SECONDS = 5;
+
+followTabIds();
+listenToPages();
+chrome.runtime.onStartup.addListener(() => {});
+chrome.alarms.onAlarm.addListener(() => {});
+void chrome.alarms.create("wake", { periodInMinutes: WAKE_SECONDS / 60 });
+void settings().then(({ paused }) => showPaused(paused));
+void stayConnected();

@@ -1,0 +1,56 @@
+/** Moves, pins and groups. The hub decides; these only carry it out. */
+
+import type { TabKey, TabState } from "../../generated/protocol";
+import type { Handlers } from "../handlers";
+import { edit, editing } from "./edit";
+import { idOf } from "./keys";
+import { discard } from "./open";
+
+const UPDATES: Record<Exclude<TabState, "asleep">, chrome.tabs.UpdateProperties> = {
+  pinned: { pinned: true },
+  unpinned: { pinned: false },
+  muted: { muted: true },
+  unmuted: { muted: false },
+  active: { active: true },
+};
+
+function idsOf(keys: TabKey[]): [number, ...number[]] {
+  return keys.map(idOf) as [number, ...number[]];
+}
+
+/** A group's id can change when it moves, so groups are named by a member. */
+async function groupOf(member: TabKey): Promise<number> {
+  return (await chrome.tabs.get(idOf(member))).groupId;
+}
+
+export const moveTabs: Handlers["moveTabs"] = editing(async ({ tabs, window, index }) => {
+  await edit(() => chrome.tabs.move(idsOf(tabs), { windowId: window, index: index ?? -1 }));
+});
+
+export const moveGroup: Handlers["moveGroup"] = editing(async ({ member, window }) => {
+  const group = await groupOf(member);
+  await edit(() => chrome.tabGroups.move(group, { windowId: window, index: -1 }));
+});
+
+export const setTabs: Handlers["setTabs"] = editing(async ({ tabs, state }) => {
+  for (const tab of tabs) {
+    if (state === "asleep") await discard(idOf(tab));
+    else await edit(() => chrome.tabs.update(idOf(tab), UPDATES[state]));
+  }
+});
+
+export const groupTabs: Handlers["groupTabs"] = editing(async ({ tabs, join }) => {
+  // With no window named, a new group would move to the focused window.
+  const { groupId, windowId } = await chrome.tabs.get(idOf(join ?? tabs[0] ?? -1));
+  const place = join === null ? { createProperties: { windowId } } : { groupId };
+  await edit(() => chrome.tabs.group({ tabIds: idsOf(tabs), ...place }));
+});
+
+export const ungroupTabs: Handlers["ungroupTabs"] = editing(async ({ tabs }) => {
+  await edit(() => chrome.tabs.ungroup(idsOf(tabs)));
+});
+
+export const styleGroup: Handlers["styleGroup"] = editing(async ({ member, style }) => {
+  const group = await groupOf(member);
+  await edit(() => chrome.tabGroups.update(group, style));
+});
