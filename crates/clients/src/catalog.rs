@@ -1,0 +1,215 @@
+//! Every known client, as its differences from the generic entry.
+//!
+//! `docs/clients.md` names the source that each row was checked against.
+
+use crate::Client;
+use crate::Platform::{MacOs, Windows};
+use crate::edit::Syntax;
+use crate::entry::{Dialect, Env};
+use crate::folders::Place;
+
+const PLAIN: Dialect = Dialect {
+    stdio_type: None,
+    http_type: None,
+    url_key: Some("url"),
+    headers_key: "headers",
+    env_key: "env",
+    env: Env::Values,
+    command_holds_args: false,
+    lists_tools: false,
+};
+const TYPED: Dialect = Dialect { stdio_type: Some("stdio"), http_type: Some("http"), ..PLAIN };
+
+const USUAL: Client = Client {
+    id: "",
+    name: "",
+    aliases: &[],
+    places: &[],
+    syntax: Syntax::Json,
+    section: &["mcpServers"],
+    dialect: PLAIN,
+    note: None,
+};
+
+pub(crate) static GENERIC: Client = Client {
+    id: "generic",
+    name: "Any other client",
+    aliases: &["other"],
+    dialect: Dialect { http_type: Some("http"), ..PLAIN },
+    note: Some("This is the generic entry. Check its form and file in your client's docs."),
+    ..USUAL
+};
+
+pub(crate) static CLIENTS: [Client; 15] = [
+    Client {
+        id: "claude-code",
+        name: "Claude Code",
+        places: &[
+            Place::variable("CLAUDE_CONFIG_DIR", ".claude.json"),
+            Place::home(".claude.json"),
+        ],
+        dialect: TYPED,
+        ..USUAL
+    },
+    Client {
+        id: "claude-desktop",
+        name: "Claude Desktop",
+        places: &[Place::config("Claude/claude_desktop_config.json")],
+        dialect: Dialect { url_key: None, ..PLAIN },
+        note: Some(
+            "Quit Claude Desktop and start it again. Its file's place on Linux is unverified.",
+        ),
+        ..USUAL
+    },
+    Client {
+        id: "codex",
+        name: "Codex",
+        aliases: &["codex-cli", "openai-codex"],
+        places: &[Place::variable("CODEX_HOME", "config.toml"), Place::home(".codex/config.toml")],
+        syntax: Syntax::Toml,
+        section: &["mcp_servers"],
+        dialect: Dialect { headers_key: "http_headers", ..PLAIN },
+        ..USUAL
+    },
+    Client {
+        id: "cursor",
+        name: "Cursor",
+        places: &[Place::home(".cursor/mcp.json")],
+        dialect: Dialect { stdio_type: Some("stdio"), ..PLAIN },
+        ..USUAL
+    },
+    Client {
+        id: "vscode",
+        name: "VS Code",
+        aliases: &["code", "visual-studio-code"],
+        places: &[
+            Place::variable("VSCODE_PORTABLE", "user-data/User/mcp.json"),
+            Place::variable("VSCODE_APPDATA", "Code/User/mcp.json"),
+            Place::config("Code/User/mcp.json"),
+        ],
+        section: &["servers"],
+        dialect: TYPED,
+        note: Some("For a profile other than the default, run \"MCP: Open User Configuration\"."),
+        ..USUAL
+    },
+    Client {
+        id: "copilot-cli",
+        name: "GitHub Copilot CLI",
+        aliases: &["copilot", "github-copilot"],
+        places: &[
+            Place::variable("COPILOT_HOME", "mcp-config.json"),
+            Place::home(".copilot/mcp-config.json"),
+        ],
+        dialect: Dialect { stdio_type: Some("local"), lists_tools: true, ..TYPED },
+        ..USUAL
+    },
+    Client {
+        id: "zed",
+        name: "Zed",
+        places: &[
+            Place::config("Zed/settings.json").on(Windows),
+            Place::home(".config/zed/settings.json").on(MacOs),
+            Place::config("zed/settings.json"),
+        ],
+        section: &["context_servers"],
+        ..USUAL
+    },
+    Client {
+        id: "gemini-cli",
+        name: "Gemini CLI",
+        aliases: &["gemini"],
+        places: &[
+            Place::variable("GEMINI_CLI_HOME", ".gemini/settings.json"),
+            Place::home(".gemini/settings.json"),
+        ],
+        dialect: Dialect { url_key: Some("httpUrl"), ..PLAIN },
+        ..USUAL
+    },
+    Client {
+        id: "opencode",
+        name: "OpenCode",
+        places: &[
+            Place::xdg("opencode/opencode.jsonc").if_present(),
+            Place::xdg("opencode/opencode.json"),
+        ],
+        section: &["mcp"],
+        dialect: Dialect {
+            stdio_type: Some("local"),
+            http_type: Some("remote"),
+            env_key: "environment",
+            command_holds_args: true,
+            ..PLAIN
+        },
+        ..USUAL
+    },
+    Client {
+        id: "cline",
+        name: "Cline",
+        places: &[
+            Place::variable("CLINE_MCP_SETTINGS_PATH", ""),
+            Place::variable("CLINE_DATA_DIR", "settings/cline_mcp_settings.json"),
+            Place::variable("CLINE_DIR", "data/settings/cline_mcp_settings.json"),
+            Place::home(".cline/data/settings/cline_mcp_settings.json"),
+        ],
+        dialect: Dialect { http_type: Some("streamableHttp"), ..PLAIN },
+        note: Some(
+            "If Cline's \"Configure MCP Servers\" opens another file, paste the entry there.",
+        ),
+        ..USUAL
+    },
+    Client {
+        id: "windsurf",
+        name: "Windsurf",
+        places: &[Place::home(".codeium/windsurf/mcp_config.json")],
+        dialect: Dialect { url_key: Some("serverUrl"), ..PLAIN },
+        ..USUAL
+    },
+    Client {
+        id: "hermes",
+        name: "Hermes",
+        aliases: &["hermes-agent"],
+        places: &[
+            Place::variable("HERMES_HOME", "config.yaml"),
+            Place::variable("LOCALAPPDATA", "hermes/config.yaml").on(Windows),
+            Place::home("AppData/Local/hermes/config.yaml").on(Windows),
+            Place::home(".hermes/config.yaml"),
+        ],
+        syntax: Syntax::Yaml,
+        section: &["mcp_servers"],
+        ..USUAL
+    },
+    Client {
+        id: "zcode",
+        name: "ZCode",
+        places: &[Place::home(".zcode/cli/config.json")],
+        section: &["mcp", "servers"],
+        dialect: TYPED,
+        note: Some("Once this file lists a server, ZCode may stop reading ~/.agents/mcp.json."),
+        ..USUAL
+    },
+    Client {
+        id: "pi",
+        name: "Pi",
+        aliases: &["pi-agent", "pi-coding-agent"],
+        places: &[
+            Place::variable("PI_CODING_AGENT_DIR", "mcp.json"),
+            Place::home(".pi/agent/mcp.json"),
+        ],
+        ..USUAL
+    },
+    Client {
+        id: "agent-prime",
+        name: "Agent Prime",
+        aliases: &["prime-agent", "prime"],
+        places: &[
+            Place::variable("PRIME_AGENT_CODING_AGENT_DIR", "settings.json"),
+            Place::home(".prime/agent/settings.json"),
+        ],
+        dialect: Dialect { env: Env::References, ..TYPED },
+        note: Some(
+            "This is for Prime Intellect's prime-agent. It takes variables by name only, so set \
+             any that the entry lists in the shell that starts it.",
+        ),
+        ..USUAL
+    },
+];

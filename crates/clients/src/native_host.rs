@@ -1,0 +1,160 @@
+//! The manifest that lets the extension start Agentic Tabs through native messaging.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::entry::path_text;
+use crate::folders::Place;
+use crate::{Error, Folders, Installed, Platform, file};
+
+const CHROME_ON_MACOS: Place = Place::config("Google/Chrome");
+
+/// Each browser's name and user data folder.
+const LINUX: &[(&str, &[Place])] = &[
+    (
+        "Chrome",
+        &[Place::variable("CHROME_CONFIG_HOME", "google-chrome"), Place::config("google-chrome")],
+    ),
+    ("Chromium", &[Place::variable("CHROME_CONFIG_HOME", "chromium"), Place::config("chromium")]),
+    ("Brave", &[Place::config("BraveSoftware/Brave-Browser")]),
+    ("Edge", &[Place::config("microsoft-edge")]),
+];
+const MACOS: &[(&str, &[Place])] = &[
+    ("Chrome", &[CHROME_ON_MACOS]),
+    ("Chromium", &[Place::config("Chromium")]),
+    ("Brave", &[Place::config("BraveSoftware/Brave-Browser")]),
+    ("Edge", &[Place::config("Microsoft Edge")]),
+];
+
+/// A folder in which a browser looks for native hosts.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Browser {
+    /// The browser's name, for messages.
+    pub name: &'static str,
+    /// Where the host's manifest is, or would be.
+    pub manifest: PathBuf,
+}
+
+/// The program that a browser starts, and the one extension that may ask for it.
+#[derive(Debug, Clone)]
+pub struct NativeHost {
+    manifest: Value,
+}
+
+/// What a browser would find.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Registration {
+    /// No manifest.
+    Missing,
+    /// A manifest that is damaged, or names another program or extension.
+    Outdated,
+    /// The right manifest.
+    Current,
+}
+
+impl Browser {
+    /// Those of Chrome, Chromium, Brave and Edge whose user data folder exists.
+    ///
+    /// None on Windows, where hosts are listed in the registry.
+    pub fn detect(folders: &Folders) -> Vec<Self> {
+        let known = match folders.platform() {
+            Platform::Linux => LINUX,
+            Platform::MacOs => MACOS,
+            Platform::Windows => &[],
+        };
+        let present = known.iter().filter_map(|&(name, places)| {
+            let folder = folders.find(places).filter(|folder| folder.is_dir())?;
+            Some(Self { name, ..Self::at(&folder) })
+        });
+        let mut browsers: Vec<Self> = present.collect();
+        // On macOS, Brave reads Chrome's folder, whether or not Chrome is installed.
+        let has = |name| browsers.iter().any(|browser| browser.name == name);
+        if folders.platform() == Platform::MacOs && has("Brave") && !has("Chrome") {
+            let folder = folders.find(&[CHROME_ON_MACOS]);
+            browsers.extend(folder.map(|folder| Self { name: "Brave", ..Self::at(&folder) }));
+        }
+        browsers
+    }
+
+    /// The browser that is started with this `--user-data-dir`, which need not exist yet.
+    pub fn at(user_data_dir: &Path) -> Self {
+        let file = format!("{}.json", NativeHost::NAME);
+        Self { name: "Browser", manifest: user_data_dir.join("NativeMessagingHosts").join(file) }
+    }
+}
+
+impl NativeHost {
+    /// The name that the extension passes to `chrome.runtime.connectNative`.
+    pub const NAME: &str = "agentic_tabs.host";
+
+    /// A host for `origin`, such as `chrome-extension://ID/`. The bare id will do.
+    ///
+    /// # Errors
+    ///
+    /// When `executable` is not a full Unicode path, or `origin` is not an extension's.
+    pub fn new(executable: &Path, origin: &str) -> Result<Self, Error> {
+        if !executable.is_absolute() {
+            return Err(Error::RelativePath(executable.to_owned()));
+        }
+        let id = origin.trim_start_matches("chrome-extension://").trim_end_matches('/');
+        if id.len() != 32 || !id.bytes().all(|letter| matches!(letter, b'a'..=b'p')) {
+            return Err(Error::InvalidOrigin(origin.to_owned()));
+        }
+        let manifest = json!({
+            "name": Self::NAME,
+            "description": "Starts the Agentic Tabs server",
+            "path": path_text(executable)?,
+            "type": "stdio",
+            "allowed_origins": [format!("chrome-extension://{id}/")],
+        });
+        Ok(Self { manifest })
+    }
+
+    /// Writes the manifest, unless it is already right.
+    ///
+    /// # Errors
+    ///
+    /// When the manifest cannot be read or written.
+    pub fn register(&self, browser: &Browser) -> Result<Installed, Error> {
+        let path = browser.manifest.clone();
+        let old = file::read(&path)?;
+        if self.judge(old.as_deref()) == Registration::Current {
+            return Ok(Installed::unchanged(path));
+        }
+        file::replace(path, old.as_deref(), &format!("{:#}\n", self.manifest))
+    }
+
+    /// Compares the browser's manifest with this host.
+    ///
+    /// # Errors
+    ///
+    /// When the manifest cannot be read.
+    pub fn check(&self, browser: &Browser) -> Result<Registration, Error> {
+        Ok(self.judge(file::read(&browser.manifest)?.as_deref()))
+    }
+
+    /// Removes the manifest, whatever it names.
+    ///
+    /// # Errors
+    ///
+    /// When the manifest exists and cannot be removed.
+    pub fn unregister(browser: &Browser) -> Result<Installed, Error> {
+        let path = browser.manifest.clone();
+        match fs::remove_file(&path) {
+            Ok(()) => Ok(Installed { path, backup: None, changed: true }),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Installed::unchanged(path)),
+            Err(error) => Err(Error::io("remove", &path)(error)),
+        }
+    }
+
+    fn judge(&self, content: Option<&[u8]>) -> Registration {
+        match content.map(serde_json::from_slice::<Value>) {
+            None => Registration::Missing,
+            Some(Ok(manifest)) if manifest == self.manifest => Registration::Current,
+            Some(_) => Registration::Outdated,
+        }
+    }
+}
