@@ -69,6 +69,10 @@ impl Dialect {
         server: &Server,
         client: &'static str,
     ) -> Result<Entry, Error> {
+        // Cline's command line nests the connection, and that form would win over the flat one.
+        if let Some(Value::Object(nested)) = entry.shift_remove("transport") {
+            entry.extend(nested);
+        }
         let kind =
             if matches!(server, Server::Stdio { .. }) { self.stdio_type } else { self.http_type };
         put(&mut entry, "type", kind.map(Value::from));
@@ -95,6 +99,7 @@ impl Dialect {
 
     /// The server that `entry` names, if it names one.
     pub(crate) fn read(&self, entry: &Entry) -> Option<Server> {
+        let entry = entry.get("transport").and_then(Value::as_object).unwrap_or(entry);
         let text = |value: &Value| value.as_str().map(str::to_owned);
         if let Some(url) = URL_KEYS.iter().find_map(|key| text(entry.get(*key)?)) {
             let header = entry.get(self.headers_key).and_then(|map| map["Authorization"].as_str());

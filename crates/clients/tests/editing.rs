@@ -204,6 +204,14 @@ fn changing_transport_drops_only_the_other_transports_keys() {
 }
 
 #[test]
+fn an_entry_that_cline_nested_is_read_and_replaced() {
+    let nested = r#"{"mcpServers": {"agentic-tabs": {"transport": {"command": "old"}}}}"#;
+    let setup = Setup::new("cline", nested);
+    assert_eq!(setup.client.installed_command(&setup.folders).unwrap(), Some("old".into()));
+    assert!(!setup.installed_text().contains("transport"));
+}
+
+#[test]
 fn a_file_that_does_not_parse_is_refused_by_line() {
     for (client, content, line) in [
         ("cursor", &b"{\n\"a\": 1,\n\"b\": 2 \"c\": 3\n}"[..], 3),
@@ -212,6 +220,8 @@ fn a_file_that_does_not_parse_is_refused_by_line() {
         ("cursor", b"{\0}\0", 1),
         ("codex", b"a = 1\r\na = 2\r\n", 2),
         ("hermes", b"a: 1\nb: c: d\n", 2),
+        ("hermes", b"a: 1\rb: 2\r", 1),
+        ("hermes", "- ".repeat(100_000).as_bytes(), 1),
     ] {
         let message = Setup::new(client, content).refusal();
         assert!(message.contains(&format!(", line {line}: ")), "{message}");

@@ -6,21 +6,44 @@
 use std::ops::Range;
 
 use serde_json::{Value, json};
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::parser::Parser;
+use yaml_rust2::{Event, ScanError, Yaml, YamlLoader};
 
 use super::Fault;
 
+const MAX_DEPTH: usize = 100;
 const INDENT: usize = 2;
 const EMPTY_VALUES: [&str; 3] = ["{}", "null", "~"];
 
 pub(super) fn parse(text: &str) -> Result<Value, Fault> {
-    let documents = YamlLoader::load_from_str(text)
+    if text.contains('\r') && !text.contains('\n') {
+        return Err(Fault { line: 1, cause: "lines end in CR alone; save it with LF".to_owned() });
+    }
+    let documents = check_depth(text)
+        .and_then(|()| YamlLoader::load_from_str(text))
         .map_err(|error| Fault { line: error.marker().line(), cause: error.info().to_owned() })?;
     Ok(match &documents[..] {
         [] => Value::Null,
         [only] => data(only),
         several => several.iter().map(data).collect(),
     })
+}
+
+/// The loader recurses with no limit of its own.
+fn check_depth(text: &str) -> Result<(), ScanError> {
+    let mut parser = Parser::new_from_str(text);
+    let mut depth = 0;
+    loop {
+        match parser.next_token()? {
+            (Event::StreamEnd, _) => return Ok(()),
+            (_, place) if depth > MAX_DEPTH => {
+                return Err(ScanError::new(place, "nested too deeply"));
+            }
+            (Event::MappingStart(..) | Event::SequenceStart(..), _) => depth += 1,
+            (Event::MappingEnd | Event::SequenceEnd, _) => depth -= 1,
+            _ => {}
+        }
+    }
 }
 
 pub(super) fn set(text: &str, keys: &[&str], value: Option<&Value>) -> Option<String> {
