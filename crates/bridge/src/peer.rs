@@ -48,7 +48,7 @@ struct Waiting {
 }
 
 /// A caller's view of a long call.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Watch {
     /// Receives the latest progress.
     pub progress: watch::Sender<Option<Progress>>,

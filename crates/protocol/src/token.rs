@@ -3,8 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
 /// A 256-bit secret, written as 64 hexadecimal digits.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Token(pub(crate) [u8; 32]);
 
 /// Text that is not a token. It does not repeat the text, which may be a near miss of a secret.
@@ -32,6 +36,27 @@ impl FromStr for Token {
         let mut bytes = [0; 32];
         hex::decode_to_slice(digits, &mut bytes).map_err(|_| TokenError)?;
         Ok(Self(bytes))
+    }
+}
+
+/// Compares digests, so that the time taken says nothing about the secret.
+impl PartialEq for Token {
+    fn eq(&self, other: &Self) -> bool {
+        Sha256::digest(self.0) == Sha256::digest(other.0)
+    }
+}
+
+impl TryFrom<String> for Token {
+    type Error = TokenError;
+
+    fn try_from(text: String) -> Result<Self, TokenError> {
+        text.parse()
+    }
+}
+
+impl From<Token> for String {
+    fn from(token: Token) -> Self {
+        token.reveal()
     }
 }
 

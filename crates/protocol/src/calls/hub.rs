@@ -7,6 +7,7 @@ use crate::Json;
 calls! {
     "introduce": Introduce => HubInfo,
     "run": Run => Outcome,
+    "eraseHistory": EraseHistory => usize,
     "stop": Stop => (),
 }
 
@@ -46,6 +47,9 @@ messages! {
         pub data: Json,
         pub text: String,
     }
+
+    /// Erases the journal and the audit log. Answers with the number of operations.
+    pub struct EraseHistory {}
 
     /// Asks the hub to finish its work and exit.
     pub struct Stop {}

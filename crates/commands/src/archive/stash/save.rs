@@ -1,0 +1,180 @@
+//! `stash_save`
+
+use std::collections::HashSet;
+use std::fmt;
+
+use agentic_tabs_planner::{Record, Snapshot, Tab, TabId, WindowId};
+use agentic_tabs_protocol::{ErrorCode, Fault};
+use agentic_tabs_store::StashedTab;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::browsers::Which;
+use crate::catalog::{Command, Effect};
+use crate::context::Context;
+use crate::operation::{Closed, Doomed, SkipReason, Skipped, Turn};
+use crate::services::now;
+use crate::settings::Preset;
+use crate::tabs::{self, Guards};
+use crate::text;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StashSave {
+    /// An existing stash is added to
+    name: String,
+    #[serde(default)]
+    tab_ids: Vec<TabId>,
+    domain: Option<String>,
+    #[serde(default)]
+    include_subdomains: bool,
+    /// A group's title
+    group: Option<String>,
+    window_id: Option<WindowId>,
+    /// Unused for at least this many days
+    idle_days: Option<u32>,
+    /// Default true
+    close: Option<bool>,
+    #[serde(default)]
+    allow_pinned: bool,
+    #[serde(default)]
+    allow_unsaved: bool,
+    browser: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Saved {
+    name: String,
+    saved_count: usize,
+    /// How many tabs the stash holds now.
+    total: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    operation_id: Option<u32>,
+    #[serde(flatten)]
+    closed: Closed,
+}
+
+impl Command for StashSave {
+    const NAME: &'static str = "stash_save";
+    const SUMMARY: &'static str =
+        "File the tabs that match every given filter under a name, and close them. Undoable.";
+    const EXAMPLE: &'static str = r#"{"name": "Later", "idleDays": 14}"#;
+    const EFFECT: Effect = Effect::Destroy;
+    const NEEDS: Preset = Preset::Organize;
+    type Output = Saved;
+
+    async fn run(self, cx: &Context) -> Result<Saved, Fault> {
+        let name = super::valid_name(&self.name)?;
+        let which =
+            Which { name: self.browser.as_deref(), tabs: &self.tab_ids, window: self.window_id };
+        let browser = cx.browsers().one(which).await?;
+        let turn = Turn::take(cx).await?;
+        let now = browser.snapshot().await?;
+        let visible = cx.visible(now.clone());
+
+        // What may not be closed is not filed either, or restoring would double it.
+        let closes = self.close.unwrap_or(true);
+        let is_free = |tab: &&Tab| !closes || !tab.pinned || self.allow_pinned;
+        let (tabs, pinned): (Vec<&Tab>, Vec<&Tab>) =
+            self.select(&visible)?.into_iter().partition(is_free);
+        let guards = Guards {
+            allow_unsaved: self.allow_unsaved || !closes,
+            by_id: !self.tab_ids.is_empty(),
+        };
+        let (tabs, mut skipped) = guards.sift(cx, &browser, tabs).await?;
+        skipped.extend(
+            pinned.iter().map(|tab| Skipped { tab_id: tab.id, reason: SkipReason::Pinned }),
+        );
+
+        let index = visible.index();
+        let file = |tab: &&Tab| StashedTab {
+            url: tab.url.clone(),
+            title: tab.title.clone(),
+            pinned: tab.pinned,
+            group: index[&tab.id].0.style_of(tab).cloned(),
+        };
+        let total = super::add(cx, &name, &tabs.iter().map(file).collect::<Vec<_>>())?;
+        let mut saved = Saved {
+            name,
+            saved_count: tabs.len(),
+            total,
+            operation_id: None,
+            closed: Closed::new([], &skipped),
+        };
+        if closes && !tabs.is_empty() {
+            let record = Record::new(&now, tabs.iter().map(|tab| tab.id));
+            let doomed = tabs.iter().map(|tab| Doomed { tab, keeper: None }).collect();
+            let work = turn.journaled(&browser, (Self::NAME, None), record, async |operation| {
+                saved.operation_id = Some(operation.id.0);
+                operation.close(&now, doomed, false).await
+            });
+            skipped.extend(work.await.map_err(|fault| fault.and("The tabs are in the stash."))?);
+            saved.closed = Closed::new(tabs, &skipped);
+        }
+        Ok(saved)
+    }
+}
+
+impl StashSave {
+    fn select<'a>(&self, snapshot: &'a Snapshot) -> Result<Vec<&'a Tab>, Fault> {
+        let by_text = self.domain.is_some() || self.group.is_some();
+        if self.tab_ids.is_empty()
+            && !by_text
+            && self.window_id.is_none()
+            && self.idle_days.is_none()
+        {
+            return Err(tabs::invalid(
+                "Pass tabIds, domain, group, windowId or idleDays; empty never means all.",
+            ));
+        }
+        tabs::require_open(snapshot, &self.tab_ids)?;
+        tabs::require_window(snapshot, self.window_id)?;
+        let domain = self.domain.as_deref().map(tabs::domain).transpose()?;
+        let group = self.group.as_deref().map(|title| text::fold(title.trim()));
+        let (named, now): (HashSet<&TabId>, _) = (self.tab_ids.iter().collect(), now());
+
+        let windows = snapshot
+            .windows
+            .iter()
+            .filter(|window| self.window_id.is_none_or(|id| id == window.id));
+        let chosen = windows
+            .flat_map(|window| window.tabs.iter().map(move |tab| (window, tab)))
+            .filter(|(window, tab)| {
+                (named.is_empty() || named.contains(&tab.id))
+                    && domain.as_ref().is_none_or(|d| {
+                        if self.include_subdomains {
+                            d.covers(&tab.url)
+                        } else {
+                            d.is_host_of(&tab.url)
+                        }
+                    })
+                    && (group.is_none()
+                        || group == window.style_of(tab).map(|style| text::fold(&style.title)))
+                    && self.idle_days.is_none_or(|days| tabs::idle_days(tab, now) >= days.into())
+            });
+        let chosen: Vec<&Tab> = chosen.map(|(_, tab)| tab).collect();
+        if chosen.is_empty() {
+            return Err(ErrorCode::NotFound.fault(
+                "No tab matches, so nothing was stashed. Check the filters with list_tabs.",
+            ));
+        }
+        Ok(chosen)
+    }
+}
+
+impl fmt::Display for Saved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Stashed {} in {:?}, which holds {}.",
+            text::count(self.saved_count, "tab"),
+            self.name,
+            self.total
+        )?;
+        if let Some(id) = self.operation_id {
+            write!(f, " Closed {} (operation {id}).", self.closed.closed_count)?;
+        }
+        write!(f, "\n{}", self.closed)
+    }
+}

@@ -1,0 +1,178 @@
+//! One connected browser, spoken to in the hub's tab ids.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use agentic_tabs_bridge::{CallError, Peer, lock};
+use agentic_tabs_planner::{Snapshot, Tab, TabId};
+use agentic_tabs_protocol::calls::hub::BrowserInfo;
+use agentic_tabs_protocol::calls::tabs::{CheckEdits, Edits, TakeSnapshot};
+use agentic_tabs_protocol::calls::{Call, TabKey};
+use agentic_tabs_protocol::{ErrorCode, Fault};
+use agentic_tabs_store::Store;
+
+use crate::services::storage;
+use crate::text;
+
+/// Longer than any deadline inside the extension, so that its clearer error comes first.
+const DEADLINE: Duration = Duration::from_secs(30);
+const MAX_TABS: usize = 20_000;
+
+#[derive(Clone)]
+pub(crate) struct Browser(Arc<Connected>);
+
+pub(crate) struct Connected {
+    pub(crate) name: String,
+    pub(crate) version: String,
+    pub(crate) info: BrowserInfo,
+    pub(crate) peer: Peer,
+    store: Arc<Store>,
+    ids: Mutex<Ids>,
+}
+
+#[derive(Default)]
+struct Ids {
+    by_key: HashMap<TabKey, TabId>,
+    keys: HashMap<TabId, TabKey>,
+}
+
+impl Ids {
+    fn extend(&mut self, pairs: impl IntoIterator<Item = (i32, TabId)>) {
+        for (key, id) in pairs {
+            self.by_key.insert(TabKey(key), id);
+            self.keys.insert(id, TabKey(key));
+        }
+    }
+}
+
+impl std::ops::Deref for Browser {
+    type Target = Connected;
+
+    fn deref(&self) -> &Connected {
+        &self.0
+    }
+}
+
+impl Browser {
+    pub(super) fn new(
+        peer: Peer,
+        store: Arc<Store>,
+        name: String,
+        version: String,
+        info: BrowserInfo,
+    ) -> Self {
+        let mut ids = Ids::default();
+        ids.extend(store.tab_ids(&info.session).unwrap_or_default());
+        Self(Arc::new(Connected { name, version, info, peer, store, ids: Mutex::new(ids) }))
+    }
+
+    pub(crate) fn refuse_if_paused(&self) -> Result<(), Fault> {
+        if !self.info.paused {
+            return Ok(());
+        }
+        let advice = "Nothing changed. They can resume in the extension's popup.";
+        Err(ErrorCode::Paused
+            .fault(format!("The person has paused agents in {}. {advice}", self.name)))
+    }
+
+    /// Makes a call that changes nothing.
+    pub(crate) async fn ask<C: Call>(&self, call: C) -> Result<C::Reply, Fault> {
+        self.refuse_if_paused()?;
+        self.peer.call(&call, DEADLINE).await.map_err(|error| match error {
+            CallError::Failed(fault) => fault,
+            CallError::TimedOut(_) => {
+                ErrorCode::Timeout.fault(format!("{} gave {error}. A retry is safe.", self.name))
+            }
+            CallError::Unsent | CallError::Lost => self.disconnected(),
+        })
+    }
+
+    /// Makes a call that changes something. Without an answer, nobody knows whether it did.
+    pub(crate) async fn change<C: Call>(&self, call: C) -> Result<C::Reply, Fault> {
+        self.change_within(call, DEADLINE).await
+    }
+
+    pub(crate) async fn change_within<C: Call>(
+        &self,
+        call: C,
+        deadline: Duration,
+    ) -> Result<C::Reply, Fault> {
+        self.refuse_if_paused()?;
+        self.peer.call(&call, deadline).await.map_err(|error| match error {
+            CallError::Failed(fault) => fault,
+            CallError::Unsent => self.disconnected(),
+            CallError::Lost | CallError::TimedOut(_) => ErrorCode::OutcomeUnknown.fault(format!(
+                "{} may or may not have made the change: {error}. Look before you retry.",
+                self.name
+            )),
+        })
+    }
+
+    fn disconnected(&self) -> Fault {
+        ErrorCode::NotConnected.fault(format!(
+            "The connection to {} was lost. It comes back by itself; retry.",
+            self.name
+        ))
+    }
+
+    pub(crate) async fn snapshot(&self) -> Result<Snapshot, Fault> {
+        let snapshot = self.ask(TakeSnapshot {}).await?;
+        let keys: Vec<TabKey> = snapshot.tabs().map(|tab| tab.id).collect();
+        if keys.len() > MAX_TABS {
+            let text =
+                format!("{} has over {MAX_TABS} tabs. Close some in the browser first.", self.name);
+            return Err(ErrorCode::LimitExceeded.fault(text));
+        }
+        let mut ids = self.ids_of(&keys)?.into_iter();
+        Ok(snapshot.map_ids(|_| ids.next().unwrap_or_default()))
+    }
+
+    /// The id of each key. A new id is on disk before anyone sees it, so it is never reused.
+    pub(crate) fn ids_of(&self, keys: &[TabKey]) -> Result<Vec<TabId>, Fault> {
+        let mut ids = lock(&self.ids);
+        let new: Vec<i32> =
+            keys.iter().filter(|key| !ids.by_key.contains_key(key)).map(|key| key.0).collect();
+        if !new.is_empty() {
+            let named =
+                self.store.name_tabs(&self.info.session, &new).map_err(storage(&self.store))?;
+            ids.extend(new.into_iter().zip(named));
+        }
+        Ok(keys.iter().filter_map(|key| ids.by_key.get(key).copied()).collect())
+    }
+
+    pub(crate) fn knows(&self, tab: TabId) -> bool {
+        lock(&self.ids).keys.contains_key(&tab)
+    }
+
+    pub(crate) fn last_known(&self) -> TabId {
+        lock(&self.ids).keys.keys().max().copied().unwrap_or_default()
+    }
+
+    pub(crate) fn key(&self, tab: TabId) -> Result<TabKey, Fault> {
+        lock(&self.ids).keys.get(&tab).copied().ok_or_else(|| no_such_tabs(&[tab]))
+    }
+
+    pub(crate) fn keys(&self, tabs: &[TabId]) -> Result<Vec<TabKey>, Fault> {
+        tabs.iter().map(|&tab| self.key(tab)).collect()
+    }
+
+    /// Those of `tabs` that hold unsaved work or do not say. A sleeping tab has none to lose.
+    pub(crate) async fn edits(&self, tabs: &[&Tab]) -> Result<HashMap<TabId, Edits>, Fault> {
+        let awake: Vec<TabId> = tabs.iter().filter(|tab| !tab.asleep).map(|tab| tab.id).collect();
+        let mut found = HashMap::new();
+        for batch in awake.chunks(200) {
+            let answers = self.ask(CheckEdits { tabs: self.keys(batch)? }).await?;
+            found.extend(
+                batch.iter().copied().zip(answers).filter(|(_, edits)| *edits != Edits::None),
+            );
+        }
+        Ok(found)
+    }
+}
+
+pub(crate) fn no_such_tabs(tabs: &[TabId]) -> Fault {
+    let ids = text::some_of(tabs, 10, ", ");
+    ErrorCode::NotFound
+        .fault(format!("No open tab has id {ids}. Nothing changed. List the tabs again."))
+}

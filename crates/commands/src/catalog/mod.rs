@@ -1,0 +1,145 @@
+//! The list of commands, and what frontends need to know about each.
+
+mod arguments;
+mod schema;
+
+use std::fmt::Display;
+
+use agentic_tabs_protocol::calls::hub::Outcome;
+use agentic_tabs_protocol::{ErrorCode, Fault};
+use futures_util::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use schema::Schema;
+
+use crate::context::Context;
+use crate::settings::Preset;
+use crate::{archive, health, organize, tabs, text};
+
+/// Every command, in the order of the manual.
+pub static CATALOG: &[Entry] = &[
+    Entry::of::<tabs::ListTabs>(),
+    Entry::of::<tabs::GetTabContent>(),
+    Entry::of::<tabs::CloseTabs>(),
+    Entry::of::<organize::PlanOrganization>(),
+    Entry::of::<organize::ApplyOrganization>(),
+    Entry::of::<archive::Undo>(),
+    Entry::of::<tabs::UpdateTabs>(),
+    Entry::of::<archive::FindTabs>(),
+    Entry::of::<archive::History>(),
+    Entry::of::<archive::StashSave>(),
+    Entry::of::<archive::StashList>(),
+    Entry::of::<archive::StashRestore>(),
+    Entry::of::<archive::StashDelete>(),
+    Entry::of::<archive::StashExport>(),
+    Entry::of::<archive::StashImport>(),
+    Entry::of::<archive::AuditLog>(),
+    Entry::of::<health::Health>(),
+    Entry::of::<health::Ping>(),
+    Entry::of::<health::BridgeStatus>(),
+    Entry::of::<health::ExtensionPing>(),
+];
+
+/// What a command does to the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// It reports on Agentic Tabs itself, and so works while paused.
+    Status,
+    /// It changes nothing.
+    Read,
+    /// It changes something, and removes nothing.
+    Change,
+    /// It may close or delete something.
+    Destroy,
+}
+
+/// A command, implemented by the type of its arguments. The doc comments of the fields are what
+/// agents read, and every word of them costs tokens.
+pub(crate) trait Command: DeserializeOwned + JsonSchema + Send + 'static {
+    const NAME: &'static str;
+    const SUMMARY: &'static str;
+    /// Arguments, as JSON.
+    const EXAMPLE: &'static str;
+    const EFFECT: Effect;
+    /// The least preset that allows it.
+    const NEEDS: Preset;
+
+    /// The result. `Display` gives the same facts as compact text.
+    type Output: Serialize + JsonSchema + Display;
+
+    fn run(self, cx: &Context) -> impl Future<Output = Result<Self::Output, Fault>> + Send;
+}
+
+/// One command of the [`CATALOG`].
+#[derive(Debug)]
+pub struct Entry {
+    /// Its name, such as `list_tabs`.
+    pub name: &'static str,
+    /// What it does and when to use it.
+    pub summary: &'static str,
+    /// Example arguments, as JSON.
+    pub example: &'static str,
+    /// What it does to the world.
+    pub effect: Effect,
+    /// The least preset that allows it.
+    pub needs: Preset,
+    input: fn() -> &'static Schema,
+    output: fn() -> Schema,
+    check: fn(Value) -> Result<(), Fault>,
+    pub(crate) run: fn(&Context, Value) -> BoxFuture<'_, Result<Outcome, Fault>>,
+}
+
+impl Entry {
+    const fn of<C: Command>() -> Self {
+        Self {
+            name: C::NAME,
+            summary: C::SUMMARY,
+            example: C::EXAMPLE,
+            effect: C::EFFECT,
+            needs: C::NEEDS,
+            input: schema::of_input::<C>,
+            output: schema::of_output::<C::Output>,
+            check: |args| arguments::read::<C>(args).map(drop),
+            run: |cx, args| {
+                Box::pin(async { outcome(&arguments::read::<C>(args)?.run(cx).await?) })
+            },
+        }
+    }
+
+    /// The JSON Schema of its arguments, in the subset that every MCP client accepts.
+    pub fn input_schema(&self) -> &'static Schema {
+        (self.input)()
+    }
+
+    /// The JSON Schema of its result.
+    pub fn output_schema(&self) -> Schema {
+        (self.output)()
+    }
+
+    /// Checks the names and types of `args` without running anything.
+    pub fn check(&self, args: Value) -> Result<(), Fault> {
+        (self.check)(args)
+    }
+}
+
+/// The command called `name`, with or without the `browser_` of its tool.
+pub fn find(name: &str) -> Result<&'static Entry, Fault> {
+    let wanted = text::bare(name.trim().strip_prefix("browser_").unwrap_or(name));
+    CATALOG.iter().find(|entry| text::bare(entry.name) == wanted).ok_or_else(|| {
+        let nearest =
+            text::nearest(&wanted, CATALOG.iter().map(|entry| entry.name)).unwrap_or_default();
+        let name = text::shorten(name, 60);
+        ErrorCode::InvalidArgument
+            .fault(format!("There is no command {name:?}. Did you mean {nearest}?"))
+    })
+}
+
+pub(crate) fn outcome(output: &(impl Serialize + Display)) -> Result<Outcome, Fault> {
+    let data = serde_json::value::to_raw_value(output).map_err(|error| {
+        ErrorCode::CommandFailed.fault(format!("The result is not JSON: {error}."))
+    })?;
+    Ok(Outcome { data, text: output.to_string().trim_end().to_owned() })
+}

@@ -1,0 +1,141 @@
+//! One call: who made it, what it may do, and the gate that decides.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use agentic_tabs_bridge::{Reporter, lock};
+use agentic_tabs_planner::{Snapshot, site_of};
+use agentic_tabs_protocol::calls::hub::Outcome;
+use agentic_tabs_protocol::{ErrorCode, Fault};
+use agentic_tabs_store::{AuditEntry, Store, StoreError};
+use serde_json::Value;
+
+use crate::browsers::Browsers;
+use crate::catalog::{Effect, Entry};
+use crate::services::{now, storage};
+use crate::settings::{Permissions, Settings, SettingsError};
+use crate::{Client, Services};
+
+/// The most sites in one line of the audit log.
+const MAX_AUDITED_SITES: usize = 20;
+
+pub(crate) struct Context {
+    pub(crate) services: Arc<Services>,
+    pub(crate) client: Arc<Client>,
+    pub(crate) reporter: Reporter,
+    pub(crate) settings: Settings,
+    pub(crate) permissions: Permissions,
+    /// While this is set, the settings above are mere defaults and only status commands run.
+    pub(crate) broken_settings: Option<SettingsError>,
+    sites: Mutex<BTreeSet<String>>,
+}
+
+impl Context {
+    pub(crate) fn new(services: Arc<Services>, client: Arc<Client>, reporter: Reporter) -> Self {
+        let (settings, broken_settings) = match Settings::load(&services.config) {
+            Ok(settings) => (settings, None),
+            Err(error) => (Settings::default(), Some(error)),
+        };
+        let permissions = settings.permissions(&client.name);
+        Self {
+            services,
+            client,
+            reporter,
+            settings,
+            permissions,
+            broken_settings,
+            sites: Mutex::default(),
+        }
+    }
+
+    /// The gate. Every command passes here, whoever asks, and so do the steps of other commands.
+    pub(crate) async fn run(&self, command: &'static Entry, args: Value) -> Result<Outcome, Fault> {
+        let result = match self.admit(command) {
+            Ok(()) if command.effect == Effect::Read => self.read(command, args).await,
+            Ok(()) => (command.run)(self, args).await,
+            Err(fault) => Err(fault),
+        };
+        if command.effect != Effect::Status {
+            self.audit(command, result.as_ref().err());
+        }
+        result
+    }
+
+    /// A read is repeated once if the browser drops under it. A change never is.
+    async fn read(&self, command: &Entry, args: Value) -> Result<Outcome, Fault> {
+        let was_connected = !self.browsers().all().is_empty();
+        match (command.run)(self, args.clone()).await {
+            Err(fault) if was_connected && fault.code == ErrorCode::NotConnected => {
+                (command.run)(self, args).await
+            }
+            result => result,
+        }
+    }
+
+    fn admit(&self, command: &Entry) -> Result<(), Fault> {
+        if command.effect != Effect::Status {
+            self.broken_settings.clone().map_or(Ok(()), Err)?;
+            self.browsers().refuse_if_all_paused()?;
+        }
+        self.permissions.check(command)
+    }
+
+    fn audit(&self, command: &Entry, fault: Option<&Fault>) {
+        let entry = AuditEntry {
+            at: now(),
+            client: self.client.name.clone(),
+            command: command.name.to_owned(),
+            sites: std::mem::take(&mut *lock(&self.sites)).into_iter().collect(),
+            outcome: fault.map_or_else(|| "ok".to_owned(), |fault| fault.code.to_string()),
+        };
+        if let Err(error) = self.services.store.audit(&entry) {
+            tracing::warn!(%error, "the audit log is not being written");
+        }
+    }
+
+    pub(crate) fn browsers(&self) -> &Browsers {
+        &self.services.browsers
+    }
+
+    pub(crate) fn store<T>(
+        &self,
+        work: impl FnOnce(&Store) -> Result<T, StoreError>,
+    ) -> Result<T, Fault> {
+        work(&self.services.store).map_err(storage(&self.services.store))
+    }
+
+    /// Clears a page to be read or changed, and notes its site in the audit log.
+    pub(crate) fn touch(&self, url: &str) -> Result<(), Fault> {
+        let mut sites = lock(&self.sites);
+        if sites.len() < MAX_AUDITED_SITES {
+            sites.extend(site_of(url));
+        }
+        self.permissions.check_site(url)
+    }
+
+    /// `snapshot` without the tabs that this client may not see.
+    pub(crate) fn visible(&self, snapshot: Snapshot) -> Snapshot {
+        retain(snapshot, |url| !self.permissions.hides(url))
+    }
+
+    /// `snapshot` without the tabs that this client may not read or change.
+    pub(crate) fn workable(&self, snapshot: Snapshot) -> Snapshot {
+        retain(snapshot, |url| self.permissions.allows_site(url))
+    }
+
+    pub(crate) fn stop_if_cancelled(&self) -> Result<(), Fault> {
+        match self.reporter.cancellation().is_cancelled() {
+            true => Err(ErrorCode::CommandFailed.fault("The call was cancelled.")),
+            false => Ok(()),
+        }
+    }
+}
+
+fn retain(mut snapshot: Snapshot, keep: impl Fn(&str) -> bool) -> Snapshot {
+    for window in &mut snapshot.windows {
+        window.tabs.retain(|tab| keep(&tab.url));
+        window.groups.retain(|group| window.tabs.iter().any(|tab| tab.group == Some(group.id)));
+    }
+    snapshot.windows.retain(|window| !window.tabs.is_empty());
+    snapshot
+}

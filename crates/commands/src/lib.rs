@@ -1,0 +1,23 @@
+//! Everything that an agent or a person can ask for.
+//!
+//! A command is declared once, in one file: its arguments, result, effect, handler and text. The
+//! [`catalog`] lists them, and [`Services::run`] is the one gate through which each is run.
+
+mod archive;
+mod browsers;
+pub mod catalog;
+mod clients;
+mod context;
+mod health;
+mod operation;
+mod organize;
+mod paging;
+mod services;
+pub mod settings;
+mod tabs;
+mod text;
+
+pub use browsers::Refusal;
+pub use clients::{Client, ClientKind};
+pub use services::Services;
+pub use text::plain;

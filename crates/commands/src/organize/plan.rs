@@ -1,0 +1,133 @@
+//! `plan_organization`
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use agentic_tabs_planner::{
+    Category, Destination, DuplicateMode, Plan, Request, Snapshot, Tab, TabId, WindowId, plan,
+};
+use agentic_tabs_protocol::calls::tabs::Edits;
+use agentic_tabs_protocol::{ErrorCode, Fault};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::plans::Pending;
+use super::preview::Preview;
+use crate::browsers::{Browser, Which};
+use crate::catalog::{Command, Effect};
+use crate::context::Context;
+use crate::settings::Preset;
+use crate::{paging, tabs, text};
+
+const MAX_CATEGORIES: usize = 200;
+const MAX_RULES: usize = 5000;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct PlanOrganization {
+    /// In order. Each claims tabs by id, domain, or keyword in title or URL. None: by site
+    categories: Vec<Category>,
+    /// false: one flat strip
+    create_groups: Option<bool>,
+    /// Default true: unclaimed tabs keep their group
+    keep_groups: Option<bool>,
+    other_category: Option<String>,
+    /// Which to close
+    duplicates: DuplicateMode,
+    keep_tab_ids: Vec<TabId>,
+    window_ids: Vec<WindowId>,
+    destination: Destination,
+    browser: Option<String>,
+    cursor: Option<String>,
+}
+
+impl Command for PlanOrganization {
+    const NAME: &'static str = "plan_organization";
+    const SUMMARY: &'static str = "Preview merging all tabs into one grouped window without duplicates. Changes nothing. Show the plan to the user before applying.";
+    const EXAMPLE: &'static str = r#"{"categories": [{"name": "Work", "color": "blue", "domains": ["github.com"]}, {"name": "Reading", "keywords": ["blog"]}]}"#;
+    const EFFECT: Effect = Effect::Read;
+    const NEEDS: Preset = Preset::Organize;
+    type Output = Preview;
+
+    async fn run(self, cx: &Context) -> Result<Preview, Fault> {
+        if let Some(cursor) = &self.cursor {
+            let (id, start) = cursor.split_once('@').ok_or_else(paging::bad_cursor)?;
+            return Ok(Preview::of(&*cx.services.plans.get(id)?, paging::number(start)?));
+        }
+        let rules: usize = self.categories.iter().map(|c| c.domains.len() + c.keywords.len()).sum();
+        if self.categories.len() > MAX_CATEGORIES || rules > MAX_RULES {
+            let limits = format!(
+                "up to {MAX_CATEGORIES} categories, with {MAX_RULES} domains and keywords between them"
+            );
+            return Err(
+                ErrorCode::LimitExceeded.fault(format!("A plan takes {limits}. Merge some."))
+            );
+        }
+
+        let named: Vec<TabId> = self
+            .categories
+            .iter()
+            .flat_map(|c| &c.tab_ids)
+            .chain(&self.keep_tab_ids)
+            .copied()
+            .collect();
+        let which = Which {
+            name: self.browser.as_deref(),
+            tabs: &named,
+            window: self.window_ids.first().copied(),
+        };
+        let browser = cx.browsers().one(which).await?;
+        let defaults = Request::default();
+        let request = Request {
+            categories: self.categories,
+            create_groups: self.create_groups.unwrap_or(defaults.create_groups),
+            keep_groups: self.keep_groups.unwrap_or(defaults.keep_groups),
+            other_category: self.other_category.unwrap_or(defaults.other_category),
+            duplicates: self.duplicates,
+            keep_tab_ids: self.keep_tab_ids.into_iter().collect(),
+            edited: defaults.edited,
+            window_ids: self.window_ids,
+            destination: self.destination,
+            rules: cx.settings.duplicates.clone(),
+        };
+        Ok(Preview::of(&*prepare(cx, &browser, browser.snapshot().await?, request).await?, 0))
+    }
+}
+
+/// Plans `request` and files the plan for approval.
+pub(super) async fn prepare(
+    cx: &Context,
+    browser: &Browser,
+    now: Snapshot,
+    request: Request,
+) -> Result<Arc<Pending>, Fault> {
+    let visible = cx.visible(now);
+    let seen = request.scope(&visible).tabs().count();
+    let workable = cx.workable(visible);
+    let make = |request: Request| {
+        plan(&workable, request).map_err(|invalid| {
+            let flaws: Vec<String> =
+                invalid.0.iter().map(|flaw| text::shorten(&flaw.to_string(), 160)).collect();
+            tabs::invalid(&format!("No plan was made: {}.", text::some_of(&flaws, 50, "; ")))
+        })
+    };
+
+    let mut plan = make(Request { edited: Default::default(), ..request })?;
+    let edits = browser.edits(&copies_and_keepers(&plan)).await?;
+    if edits.values().any(|&edits| edits == Edits::Unsaved) {
+        let edited = edits
+            .into_iter()
+            .filter(|&(_, edits)| edits == Edits::Unsaved)
+            .map(|(tab, _)| tab)
+            .collect();
+        plan = make(Request { edited, ..plan.request })?;
+    }
+    let denied = seen - plan.basis.tabs().count();
+    cx.services.plans.add(&browser.info.id, plan, denied)
+}
+
+fn copies_and_keepers(plan: &Plan) -> Vec<&Tab> {
+    let involved: HashSet<TabId> =
+        plan.duplicates.iter().flat_map(|copy| [copy.tab, copy.keeper]).collect();
+    plan.basis.tabs().filter(|tab| involved.contains(&tab.id)).collect()
+}

@@ -1,0 +1,177 @@
+//! A plan as a person reads it.
+
+use std::fmt;
+
+use agentic_tabs_planner::{Color, Duplicate, Section, TabId, WindowId};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::plans::Pending;
+use crate::paging::{self, More, REPLY_TOKENS, is_default};
+use crate::text::{self, count};
+
+/// With more categories than this, their sample titles would drown the preview.
+const MAX_ILLUSTRATED: usize = 12;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Preview {
+    plan_id: String,
+    expires_at: String,
+    tab_count: usize,
+    window_count: usize,
+    /// Absent for a new window.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    window_id: Option<WindowId>,
+    move_count: usize,
+    pinned_count: usize,
+    category_count: usize,
+    duplicate_count: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    likely_count: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    flat: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_cursor: Option<String>,
+    warnings: Vec<String>,
+    categories: Vec<PlannedCategory>,
+    duplicates: Vec<Copy>,
+    likely_duplicates: Vec<Copy>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PlannedCategory {
+    name: String,
+    color: Color,
+    count: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    examples: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Copy {
+    tab_id: TabId,
+    url: String,
+    keeper: TabId,
+    /// Why the keeper is preferred.
+    reason: String,
+}
+
+impl Preview {
+    /// Categories, duplicates and likely duplicates are paged as one list, from item `start`.
+    pub(super) fn of(pending: &Pending, start: usize) -> Self {
+        let plan = &pending.plan;
+        let index = plan.basis.index();
+        let examples = if plan.sections.len() <= MAX_ILLUSTRATED { 3 } else { 0 };
+        let category = |section: &Section| PlannedCategory {
+            name: text::shorten(&section.style.title, 60),
+            color: section.style.color,
+            count: section.tabs.len(),
+            examples: section
+                .tabs
+                .iter()
+                .take(examples)
+                .map(|tab| text::shorten(&index[tab].1.title, 32))
+                .collect(),
+        };
+        let copy = |copy: &Duplicate| Copy {
+            tab_id: copy.tab,
+            url: text::shorten(&index[&copy.tab].1.url, 80),
+            keeper: copy.keeper,
+            reason: copy.reason.to_string(),
+        };
+
+        let sections = plan.sections.get(start..).unwrap_or_default();
+        let categories = paging::take(sections.iter().map(category), None, REPLY_TOKENS / 3 - 300);
+        let mut end = start + categories.len();
+        let mut copies = Vec::new();
+        if let Some(skipped) = end.checked_sub(plan.sections.len()) {
+            let rest: Vec<&Duplicate> =
+                plan.duplicates.iter().chain(&plan.likely).skip(skipped).collect();
+            let rest = rest.into_iter().map(copy);
+            copies = if start == 0 {
+                paging::sample(rest)
+            } else {
+                paging::take(rest, None, REPLY_TOKENS * 2 / 3)
+            };
+            end += copies.len();
+        }
+        let closing_end = plan.sections.len() + plan.duplicates.len();
+        let likely_duplicates =
+            copies.split_off(copies.len().saturating_sub(end.saturating_sub(closing_end)));
+
+        let mut warnings: Vec<String> =
+            plan.warnings.iter().take(10).map(|w| text::shorten(&w.to_string(), 200)).collect();
+        warnings.extend(
+            (pending.denied > 0)
+                .then(|| format!("Tabs on denied sites stay where they are: {}", pending.denied)),
+        );
+        Self {
+            plan_id: pending.id.clone(),
+            expires_at: text::timestamp(pending.expires_at),
+            tab_count: index.len(),
+            window_count: plan.basis.windows.len(),
+            window_id: plan.destination,
+            move_count: plan.moves,
+            pinned_count: plan.pinned.len(),
+            category_count: plan.sections.len(),
+            duplicate_count: plan.duplicates.len(),
+            likely_count: plan.likely.len(),
+            flat: !plan.request.create_groups,
+            next_cursor: (end < closing_end + plan.likely.len())
+                .then(|| format!("{}@{end}", pending.id)),
+            warnings,
+            categories,
+            duplicates: copies,
+            likely_duplicates,
+        }
+    }
+}
+
+impl fmt::Display for Preview {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "Plan {}, valid until {}. Nothing has changed yet.{}",
+            self.plan_id,
+            self.expires_at,
+            More(&self.next_cursor)
+        )?;
+        writeln!(
+            f,
+            "{} in {} become {} in {}{}: {} to move, {} to close.",
+            count(self.tab_count, "tab"),
+            count(self.window_count, "window"),
+            self.tab_count - self.duplicate_count,
+            self.window_id.map_or("a new window".to_owned(), |id| format!("window {id}")),
+            if self.flat { ", with no groups" } else { "" },
+            self.move_count,
+            count(self.duplicate_count, "duplicate"),
+        )?;
+        self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {warning}"))?;
+        if self.pinned_count > 0 {
+            writeln!(f, "Pinned: {}", self.pinned_count)?;
+        }
+        for PlannedCategory { name, color, count, examples } in &self.categories {
+            let color = if self.flat { String::new() } else { format!(" ({color})") };
+            let such_as = if examples.is_empty() { "" } else { ", such as " };
+            writeln!(f, "{name}{color}: {count}{such_as}{}", examples.join("; "))?;
+        }
+        let lists = [
+            ("To close", self.duplicate_count, &self.duplicates),
+            (
+                "Likely copies, closed only with duplicates=likely",
+                self.likely_count,
+                &self.likely_duplicates,
+            ),
+        ];
+        for (heading, total, copies) in lists.into_iter().filter(|(_, total, _)| *total > 0) {
+            writeln!(f, "{heading} ({} of {total} shown):", copies.len())?;
+            for Copy { tab_id, url, keeper, reason } in copies {
+                writeln!(f, "{tab_id} {url} (keeps {keeper}: {reason})")?;
+            }
+        }
+        Ok(())
+    }
+}

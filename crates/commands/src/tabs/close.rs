@@ -1,0 +1,146 @@
+//! `close_tabs`
+
+use std::fmt;
+
+use agentic_tabs_planner::{CloseSelection, Record, Tab, TabId, select_to_close};
+use agentic_tabs_protocol::Fault;
+use agentic_tabs_protocol::calls::tabs::Edits;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::browsers::{Browser, Which};
+use crate::catalog::{Command, Effect};
+use crate::context::Context;
+use crate::operation::{Closed, Doomed, SkipReason, Skipped, Turn};
+use crate::paging::is_default;
+use crate::settings::Preset;
+use crate::text;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct CloseTabs {
+    /// Exact host; www is ignored
+    pub(crate) domain: Option<String>,
+    pub(crate) tab_ids: Vec<TabId>,
+    pub(crate) include_subdomains: bool,
+    pub(crate) allow_pinned: bool,
+    pub(crate) allow_unsaved: bool,
+    pub(crate) dry_run: bool,
+    pub(crate) browser: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct CloseReport {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    operation_id: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    dry_run: bool,
+    #[serde(flatten)]
+    closed: Closed,
+}
+
+/// What protects a tab from a close that was asked for.
+pub(crate) struct Guards {
+    pub(crate) allow_unsaved: bool,
+    /// The tabs were named by id, which is the way to close a hung one.
+    pub(crate) by_id: bool,
+}
+
+impl Guards {
+    /// Splits `tabs` into those that may close and those that may not.
+    pub(crate) async fn sift<'a>(
+        &self,
+        cx: &Context,
+        browser: &Browser,
+        tabs: Vec<&'a Tab>,
+    ) -> Result<(Vec<&'a Tab>, Vec<Skipped>), Fault> {
+        let (mut tabs, denied): (Vec<&Tab>, Vec<&Tab>) =
+            tabs.into_iter().partition(|tab| cx.touch(&tab.url).is_ok());
+        let mut skipped: Vec<Skipped> = denied
+            .iter()
+            .map(|tab| Skipped { tab_id: tab.id, reason: SkipReason::Denied })
+            .collect();
+        if !self.allow_unsaved {
+            let edits = browser.edits(&tabs).await?;
+            tabs.retain(|tab| {
+                let guard =
+                    edits.get(&tab.id).filter(|&&edits| edits == Edits::Unsaved || !self.by_id);
+                skipped.extend(guard.map(|&edits| Skipped::for_edits(tab.id, edits)));
+                guard.is_none()
+            });
+        }
+        Ok((tabs, skipped))
+    }
+}
+
+impl Command for CloseTabs {
+    const NAME: &'static str = "close_tabs";
+    const SUMMARY: &'static str =
+        "Close tabs by domain or by tabIds. Pinned tabs and unsaved work are skipped. Undoable.";
+    const EXAMPLE: &'static str = r#"{"domain": "example.com", "dryRun": true}"#;
+    const EFFECT: Effect = Effect::Destroy;
+    const NEEDS: Preset = Preset::Organize;
+    type Output = CloseReport;
+
+    async fn run(self, cx: &Context) -> Result<CloseReport, Fault> {
+        let selection =
+            match (self.domain.as_deref().map(super::domain).transpose()?, self.tab_ids.is_empty())
+            {
+                (Some(domain), true) if self.include_subdomains => {
+                    CloseSelection::DomainAndSubdomains(domain)
+                }
+                (Some(domain), true) => CloseSelection::Domain(domain),
+                (None, false) => CloseSelection::Tabs(self.tab_ids.clone()),
+                (None, true) => {
+                    return Err(super::invalid(
+                        "Pass a domain or some tabIds; empty never means all.",
+                    ));
+                }
+                (Some(_), false) => return Err(super::invalid("Pass domain or tabIds, not both.")),
+            };
+        let browser = cx
+            .browsers()
+            .one(Which { name: self.browser.as_deref(), tabs: &self.tab_ids, window: None })
+            .await?;
+        let turn = Turn::take(cx).await?;
+        let now = browser.snapshot().await?;
+        let visible = cx.visible(now.clone());
+        super::require_open(&visible, &self.tab_ids)?;
+
+        let selected = select_to_close(&visible, &selection, self.allow_pinned);
+        let guards = Guards { allow_unsaved: self.allow_unsaved, by_id: self.domain.is_none() };
+        let (tabs, mut skipped) = guards.sift(cx, &browser, selected.closing).await?;
+        skipped.extend(
+            selected
+                .pinned
+                .iter()
+                .map(|tab| Skipped { tab_id: tab.id, reason: SkipReason::Pinned }),
+        );
+
+        let mut operation_id = None;
+        if !self.dry_run && !tabs.is_empty() {
+            let record = Record::new(&now, tabs.iter().map(|tab| tab.id));
+            let doomed = tabs.iter().map(|tab| Doomed { tab, keeper: None }).collect();
+            let work = turn.journaled(&browser, (Self::NAME, None), record, async |operation| {
+                Ok((operation.id.0, operation.close(&now, doomed, true).await?))
+            });
+            let (id, left_open) = work.await?;
+            operation_id = Some(id);
+            skipped.extend(left_open);
+        }
+        Ok(CloseReport { operation_id, dry_run: self.dry_run, closed: Closed::new(tabs, &skipped) })
+    }
+}
+
+impl fmt::Display for CloseReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tabs = text::count(self.closed.closed_count, "tab");
+        match self.operation_id {
+            Some(id) => writeln!(f, "Closed {tabs} (operation {id}).")?,
+            None if self.dry_run => writeln!(f, "Dry run: would close {tabs}.")?,
+            None => writeln!(f, "Closed no tab.")?,
+        }
+        self.closed.fmt(f)
+    }
+}
