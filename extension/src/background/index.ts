@@ -3,6 +3,7 @@
 import { showPaused } from "./badge";
 import { stayConnected } from "./connection";
 import { listenToPages } from "./controls";
+import { keepNativeHost } from "./native-host";
 import { settings } from "./settings";
 import { followTabIds } from "./tabs/keys";
 
@@ -12,7 +13,8 @@ const WAKE_SECONDS = 5;
 followTabIds();
 listenToPages();
 chrome.runtime.onStartup.addListener(() => {});
-chrome.alarms.onAlarm.addListener(() => {});
+chrome.alarms.onAlarm.addListener(() => void keepNativeHost());
 void chrome.alarms.create("wake", { periodInMinutes: WAKE_SECONDS / 60 });
 void settings().then(({ paused }) => showPaused(paused));
+void keepNativeHost();
 void stayConnected();

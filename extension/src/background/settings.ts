@@ -18,6 +18,7 @@ export interface Pairing {
   port: number;
   /** The port comes from the pairing file, so the popup cannot change it. */
   fixed: boolean;
+  nativeHost: boolean;
 }
 
 let current: Promise<Settings> = load();
@@ -67,7 +68,12 @@ export async function pairing(): Promise<Pairing> {
     .then((response) => response.json())
     .catch(() => ({}));
   const own = await settings();
-  return { token: file.token ?? own.token, port: file.port ?? own.port, fixed: "port" in file };
+  return {
+    token: file.token ?? own.token,
+    port: file.port ?? own.port,
+    fixed: "port" in file,
+    nativeHost: file.nativeHost ?? false,
+  };
 }
 
 /** Lasts until the browser quits, as tab ids do. */

@@ -23,6 +23,7 @@ export interface BrowserCalls {
 export interface HubCalls {
   introduce: { request: Introduce; reply: HubInfo };
   run: { request: Run; reply: Outcome };
+  eraseHistory: { request: EraseHistory; reply: number };
   stop: { request: Stop; reply: null };
 }
 
@@ -36,11 +37,7 @@ id: string,
 /**
  * Changes when the browser restarts, and with it the meaning of every tab key.
  */
-session: string, 
-/**
- * Names the extension's code, so that a stale copy can be told to reload.
- */
-build: string, paused: boolean, };
+session: string, paused: boolean, };
 
 export type CheckEdits = { tabs: Array<TabKey>, };
 
@@ -59,6 +56,8 @@ keeper: TabAt | null, };
 export type Color = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
 export type Edits = "none" | "unsaved" | "noAnswer";
+
+export type EraseHistory = Record<symbol, never>;
 
 export type ErrorCode = "INVALID_ARGUMENT" | "NOT_CONNECTED" | "TIMEOUT" | "COMMAND_FAILED" | "OUTCOME_UNKNOWN" | "PAUSED" | "DENIED" | "BUSY" | "LIMIT_EXCEEDED" | "NOT_FOUND" | "AMBIGUOUS" | "TAB_CHANGED" | "TAB_CLAIMED" | "TAB_ASLEEP" | "PAGE_PROTECTED" | "DIALOG_OPEN" | "SECRET_FIELD" | "PLAN_EXPIRED" | "PLAN_STALE" | "VERIFICATION_FAILED" | "STORAGE_FAILED";
 

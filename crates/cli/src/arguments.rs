@@ -1,0 +1,126 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use agentic_tabs_mcp::Profile;
+use clap::{Args, Parser, Subcommand};
+
+use crate::install::{Setup, Token};
+use crate::policy::Policy;
+use crate::stash::Stash;
+use crate::tabs::{History, Tabs, Tidy, Undo};
+
+/// Lets AI agents organize your browser tabs and work in pages, with a preview and undo.
+///
+/// Start with `agentic-tabs setup`.
+#[derive(Parser)]
+#[command(name = "agentic-tabs", version)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Export the extension, already paired, and wait for it to connect
+    Setup(Setup),
+    /// Print an MCP client's configuration
+    Config {
+        /// Such as claude-code, codex or cursor; `generic` for any other
+        client: String,
+        /// Connect over HTTP, with a key of its own
+        #[arg(long)]
+        http: bool,
+    },
+    /// Serve MCP on standard input and output
+    Mcp(ToolProfile),
+    /// Serve MCP at http://127.0.0.1:32145/mcp
+    Serve {
+        #[command(flatten)]
+        profile: ToolProfile,
+        /// Let any program on this computer connect without a key
+        #[arg(long)]
+        no_auth: bool,
+    },
+    /// List the open tabs
+    Tabs(Tabs),
+    /// Merge all tabs into one window, grouped by site, without duplicates
+    Tidy(Tidy),
+    /// Reverse the latest change to the tabs
+    Undo(Undo),
+    /// List past changes to the tabs
+    History(History),
+    /// File tabs away, and bring them back
+    Stash(Stash),
+    /// Show or edit what agents may do
+    Policy(Policy),
+    /// List who ran what, on which site
+    Audit {
+        /// How many of the latest calls
+        #[arg(long, default_value_t = 50)]
+        limit: usize,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Run any command and print its result as JSON
+    Relay {
+        /// Such as list_tabs
+        command: String,
+        /// Its arguments as a JSON object, or - to read them from standard input
+        json: Option<String>,
+    },
+    /// Show the hub, its browsers and its clients
+    Status(Format),
+    /// Check each link from agent to browser
+    Doctor {
+        /// Mend what can be mended
+        #[arg(long)]
+        fix: bool,
+    },
+    /// Print the pairing token, or an HTTP key
+    Token(Token),
+    /// Accept the token that an extension's popup shows
+    Pair {
+        /// The popup's Local pairing token
+        token: String,
+    },
+    /// Stop the hub once its work is done
+    Stop,
+    /// Remove what setup added
+    Uninstall {
+        /// Also delete the history, stashes, tokens and settings
+        #[arg(long)]
+        purge: bool,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Be the hub. Other commands start it when they need it
+    #[command(name = agentic_tabs_hub::HUB_ARGUMENT, hide = true)]
+    Hub,
+    /// Serve HTTP for as long as the browser that started this runs
+    #[command(hide = true)]
+    NativeHost { from_browser: Vec<PathBuf> },
+}
+
+#[derive(Args)]
+pub(crate) struct ToolProfile {
+    /// compact, organizer, standard, legacy or all [env: AGENTIC_TABS_TOOL_PROFILE]
+    #[arg(long)]
+    tool_profile: Option<Profile>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Format {
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+}
+
+impl ToolProfile {
+    pub(crate) fn chosen(&self) -> anyhow::Result<Profile> {
+        Ok(self.tool_profile.map_or_else(Profile::from_environment, Ok)?)
+    }
+}

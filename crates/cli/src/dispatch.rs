@@ -1,0 +1,74 @@
+//! From a parsed command line to the code that serves it.
+
+use std::io::{self, Read};
+
+use agentic_tabs_http::Auth;
+use agentic_tabs_hub::{Environment, Tokens, run_hub};
+use agentic_tabs_protocol::MAX_MESSAGE_BYTES;
+use anyhow::{Context, Result};
+use clap::CommandFactory;
+use serde_json::{Value, json};
+
+use crate::arguments::{Arguments, Command, Format};
+use crate::session::{Session, say};
+use crate::{doctor, install};
+
+pub(crate) fn run(command: Command) -> Result<()> {
+    let environment = Environment::read()?;
+    let session = || Session::new(&environment);
+    match command {
+        Command::Setup(setup) => setup.run(&environment),
+        Command::Config { client, http } => install::print_config(&environment, &client, http),
+        Command::Mcp(profile) => Ok(agentic_tabs_stdio::serve(&environment, profile.chosen()?)?),
+        Command::Serve { profile, no_auth } => {
+            let auth = if no_auth { Auth::Off } else { Auth::Configured };
+            Ok(agentic_tabs_http::serve(&environment, profile.chosen()?, auth)?)
+        }
+        Command::Tabs(tabs) => tabs.run(&session()?),
+        Command::Tidy(tidy) => tidy.run(&session()?),
+        Command::Undo(undo) => undo.run(&session()?),
+        Command::History(history) => history.run(&session()?),
+        Command::Stash(stash) => stash.run(&session()?),
+        Command::Policy(policy) => policy.run(&environment.home),
+        Command::Audit { limit, format } => {
+            session()?.show("audit_log", json!({"limit": limit}), format)
+        }
+        Command::Relay { command, json } => {
+            session()?.show(&command, relayed(json)?, Format { json: true })
+        }
+        Command::Status(format) => session()?.show("bridge_status", json!({"wait": true}), format),
+        Command::Doctor { fix } => doctor::run(&environment, fix),
+        Command::Token(token) => token.run(&environment),
+        Command::Pair { token } => {
+            Tokens::pair(&environment.home, &token.parse()?)?;
+            say("Paired. The extension connects within a few seconds of an agent starting.")
+        }
+        Command::Stop => {
+            say(if session()?.stop()? { "The hub has stopped." } else { "No hub is running." })
+        }
+        Command::Uninstall { purge } => install::uninstall(&environment, purge),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "agentic-tabs", &mut script);
+            say(String::from_utf8_lossy(&script))
+        }
+        Command::Hub => {
+            // After an upgrade the first new hub brings the extension along. `doctor` reports a failure.
+            drop(install::refresh_extension(&environment));
+            run_hub(&environment).with_context(|| {
+                format!("The hub cannot listen on port {}", environment.bridge_port)
+            })
+        }
+        Command::NativeHost { .. } => install::be_native_host(&environment),
+    }
+}
+
+fn relayed(json: Option<String>) -> Result<Value> {
+    let text = match json.as_deref() {
+        None | Some("") => return Ok(Value::Null),
+        Some("-") => io::read_to_string(io::stdin().take(MAX_MESSAGE_BYTES as u64))?,
+        Some(text) => text.to_owned(),
+    };
+    serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .context("INVALID_ARGUMENT: Write the arguments as JSON, such as '{\"limit\": 5}'")
+}

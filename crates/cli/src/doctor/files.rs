@@ -1,0 +1,95 @@
+//! Checks of what is on disk.
+
+use agentic_tabs_clients::{Client, Folders};
+use agentic_tabs_commands::settings::Settings;
+use agentic_tabs_hub::{Home, Tokens, platform};
+use anyhow::Result;
+
+use super::{Finding, Patient};
+use crate::install::{self, Export, Installation};
+
+pub(super) fn home(patient: &Patient) -> Result<Finding> {
+    let home = &patient.environment.home;
+    Tokens::of(home)?;
+    let probe = home.folder().join("doctor.tmp");
+    Home::write_file(&probe, b"writable")?;
+    std::fs::remove_file(probe)?;
+    let folder = home.folder();
+    if platform::is_exposed(folder) {
+        return patient.treat(format!("other users could look into {}", folder.display()), || {
+            Ok(platform::make_private(folder)?)
+        });
+    }
+    Ok(Finding::Fine(folder.display().to_string()))
+}
+
+pub(super) fn settings(patient: &Patient) -> Result<Finding> {
+    let settings = Settings::load(&patient.environment.home.config())?;
+    Ok(Finding::Fine(format!("preset {}", settings.permissions("").preset())))
+}
+
+pub(super) fn extension(patient: &Patient) -> Result<Finding> {
+    let installation = Installation::of(&patient.environment.home)?;
+    let Some(first) = installation.extension_dirs.first() else {
+        return Ok(Finding::Note(
+            "not exported; run `agentic-tabs setup`, unless you paired through the popup".into(),
+        ));
+    };
+    let export = Export::new(patient.environment, &installation)?;
+    match installation.extension_dirs.iter().find(|folder| !export.is_in(folder)) {
+        None => Ok(Finding::Fine(first.display().to_string())),
+        Some(stale) => patient.treat(
+            format!("{} is outdated, or has another token or port", stale.display()),
+            || installation.extension_dirs.iter().try_for_each(|folder| export.write_to(folder)),
+        ),
+    }
+}
+
+pub(super) fn clients(patient: &Patient) -> Result<Finding> {
+    let (installation, folders) =
+        (Installation::of(&patient.environment.home)?, Folders::of_user()?);
+    let (mut working, mut broken) = (Vec::new(), Vec::new());
+    for client in Client::all() {
+        let expected = installation.clients.contains(client.id());
+        match client.installed(&folders) {
+            Ok(Some(_)) => {
+                let is_gone = client
+                    .installed_command(&folders)?
+                    .is_some_and(|path| path.is_absolute() && !path.exists());
+                if is_gone { &mut broken } else { &mut working }.push(client);
+            }
+            Ok(None) => broken.extend(expected.then_some(client)),
+            Err(error) if expected => return Err(error.into()),
+            Err(_) => {}
+        }
+    }
+    let names = |clients: &[&Client]| {
+        clients.iter().map(|client| client.name()).collect::<Vec<_>>().join(", ")
+    };
+    if !broken.is_empty() {
+        return patient.treat(
+            format!("no entry, or one for a program that is gone: {}", names(&broken)),
+            || {
+                broken.iter().try_for_each(|client| {
+                    install::install_client(patient.environment, client).map(drop)
+                })
+            },
+        );
+    }
+    Ok(match working.is_empty() {
+        true => Finding::Note("none found; add one with `agentic-tabs setup --client NAME`".into()),
+        false => Finding::Fine(names(&working)),
+    })
+}
+
+pub(super) fn native_host(patient: &Patient) -> Result<Finding> {
+    if !Installation::of(&patient.environment.home)?.native_host {
+        return Ok(Finding::Fine("not in use".into()));
+    }
+    match install::native_host_problems(patient.environment)?.as_slice() {
+        [] => Ok(Finding::Fine("registered".into())),
+        problems => patient.treat(problems.join("; "), || {
+            install::register_native_host(patient.environment).map(drop)
+        }),
+    }
+}

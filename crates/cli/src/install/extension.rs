@@ -1,0 +1,82 @@
+//! Writes the embedded extension to a folder, paired with this home.
+
+use std::fs;
+use std::path::Path;
+
+use agentic_tabs_hub::{Environment, Home, Tokens};
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Installation;
+
+const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/extension.rs"));
+const PAIRING: &str = "pairing.json";
+/// The running extension reloads when this file changes, so it is written last.
+const BUILD: &str = "build.txt";
+
+/// The files that an exported extension should have.
+pub(crate) struct Export(Vec<(&'static str, Vec<u8>)>);
+
+impl Export {
+    pub(crate) fn new(environment: &Environment, installation: &Installation) -> Result<Self> {
+        let token = Tokens::of(&environment.home)?.pairing;
+        let pairing = json!({"version": 1, "token": token, "port": environment.bridge_port, "nativeHost": installation.native_host});
+        let content = |name, bytes: &[u8]| {
+            if name == PAIRING { pairing.to_string().into() } else { bytes.to_vec() }
+        };
+        let mut files: Vec<_> =
+            FILES.iter().map(|&(name, bytes)| (name, content(name, bytes))).collect();
+        files.sort_by_key(|(name, _)| *name == BUILD);
+        Ok(Self(files))
+    }
+
+    fn outdated(&self, folder: &Path) -> impl Iterator<Item = &(&'static str, Vec<u8>)> {
+        self.0
+            .iter()
+            .filter(move |(name, bytes)| fs::read(folder.join(name)).ok().as_ref() != Some(bytes))
+    }
+
+    pub(crate) fn is_in(&self, folder: &Path) -> bool {
+        self.outdated(folder).next().is_none()
+    }
+
+    pub(crate) fn write_to(&self, folder: &Path) -> Result<()> {
+        Ok(self
+            .outdated(folder)
+            .try_for_each(|(name, bytes)| Home::write_file(&folder.join(name), bytes))?)
+    }
+}
+
+fn manifest(folder: &Path) -> Value {
+    serde_json::from_slice(&fs::read(folder.join("manifest.json")).unwrap_or_default())
+        .unwrap_or_default()
+}
+
+pub(super) fn is_ours(folder: &Path) -> bool {
+    manifest(folder)["name"] == "Agentic Tabs"
+}
+
+/// Brings the code of each exported extension up to this release. Pairing is left as it is.
+pub(crate) fn refresh_extension(environment: &Environment) -> Result<()> {
+    let installation = Installation::of(&environment.home)?;
+    let mut export = Export::new(environment, &installation)?;
+    export.0.retain(|(name, _)| *name != PAIRING);
+    let numbers =
+        |version: &str| version.split('.').map(|n| n.parse().unwrap_or(0)).collect::<Vec<u32>>();
+    let is_newer = |folder: &Path| {
+        numbers(manifest(folder)["version"].as_str().unwrap_or_default())
+            > numbers(agentic_tabs_protocol::VERSION)
+    };
+    let mut folders =
+        installation.extension_dirs.iter().filter(|folder| is_ours(folder) && !is_newer(folder));
+    folders.try_for_each(|folder| export.write_to(folder))
+}
+
+/// Removes our files, and the folder if nothing else is in it.
+pub(super) fn remove(folder: &Path) -> Result<()> {
+    for path in FILES.iter().map(|(name, _)| folder.join(name)).filter(|path| path.exists()) {
+        fs::remove_file(path)?;
+    }
+    drop(fs::remove_dir(folder));
+    Ok(())
+}

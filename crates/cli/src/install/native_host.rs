@@ -1,0 +1,90 @@
+//! Lets the browser start the HTTP server, through native messaging.
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use agentic_tabs_clients::{Browser, Folders, NativeHost, Registration};
+use agentic_tabs_http::{Auth, ServeError};
+use agentic_tabs_hub::{Environment, Home, platform};
+use agentic_tabs_mcp::Profile;
+use agentic_tabs_protocol::EXTENSION_ORIGIN;
+use anyhow::{Result, ensure};
+
+/// Another browser may hold the port; this one takes over when that quits.
+const RETRY_PORT: Duration = Duration::from_secs(3);
+
+pub(super) fn launcher(home: &Home) -> PathBuf {
+    home.folder().join("native-host.sh")
+}
+
+/// The browser passes no arguments or variables of ours, so a script adds them.
+fn script(environment: &Environment) -> Result<String> {
+    let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
+    let exports: String = environment
+        .variables()
+        .iter()
+        .map(|(name, value)| format!("export {name}={}\n", quoted(value)))
+        .collect();
+    let program = quoted(&super::lasting_program(&environment.home)?.to_string_lossy());
+    Ok(format!("#!/bin/sh\n{exports}exec {program} native-host -- \"$@\"\n"))
+}
+
+fn host(home: &Home) -> Result<NativeHost> {
+    Ok(NativeHost::new(&launcher(home), EXTENSION_ORIGIN)?)
+}
+
+/// Registers the host with every browser that has a profile, and returns their names.
+pub(crate) fn register_native_host(environment: &Environment) -> Result<Vec<&'static str>> {
+    let browsers = Browser::detect(&Folders::of_user()?);
+    ensure!(
+        !browsers.is_empty(),
+        "No profile of Chrome, Chromium, Brave or Edge was found on Linux or macOS. Start the browser once, or run `agentic-tabs serve` yourself."
+    );
+    let home = &environment.home;
+    Home::write_file(&launcher(home), script(environment)?.as_bytes())?;
+    platform::make_private(&launcher(home))?;
+    browsers
+        .iter()
+        .map(|browser| Ok(host(home)?.register(browser).map(|_| browser.name)?))
+        .collect()
+}
+
+/// What keeps the browsers from starting the host.
+pub(crate) fn native_host_problems(environment: &Environment) -> Result<Vec<String>> {
+    let mut problems = Vec::new();
+    if std::fs::read_to_string(launcher(&environment.home)).ok() != Some(script(environment)?) {
+        problems.push("its launcher is missing or points elsewhere".to_owned());
+    }
+    for browser in Browser::detect(&Folders::of_user()?) {
+        if host(&environment.home)?.check(&browser)? != Registration::Current {
+            problems.push(format!("it is not registered with {}", browser.name));
+        }
+    }
+    Ok(problems)
+}
+
+/// Another home's registration is left alone.
+pub(super) fn unregister(home: &Home) -> Result<()> {
+    for browser in Browser::detect(&Folders::of_user()?) {
+        if host(home)?.check(&browser)? == Registration::Current {
+            NativeHost::unregister(&browser)?;
+        }
+    }
+    Ok(())
+}
+
+/// The browser closes our standard input when it quits. No message is ever exchanged.
+pub(crate) fn be_native_host(environment: &Environment) -> Result<()> {
+    std::thread::spawn(|| {
+        drop(io::copy(&mut io::stdin(), &mut io::sink()));
+        std::process::exit(0);
+    });
+    loop {
+        match agentic_tabs_http::serve(environment, Profile::from_environment()?, Auth::Configured)
+        {
+            Err(ServeError::PortTaken(_)) => std::thread::sleep(RETRY_PORT),
+            ended => return Ok(ended?),
+        }
+    }
+}

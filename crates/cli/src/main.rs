@@ -1,0 +1,29 @@
+//! `agentic-tabs`: set-up, both MCP servers, and the tab commands for people.
+
+mod arguments;
+mod dispatch;
+mod doctor;
+mod install;
+mod policy;
+mod session;
+mod stash;
+mod tabs;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let Err(error) = dispatch::run(arguments::Arguments::parse().command) else {
+        return ExitCode::SUCCESS;
+    };
+    // A reader that stops early, as `head` does, is no fault.
+    if error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("{error:#}");
+    ExitCode::FAILURE
+}

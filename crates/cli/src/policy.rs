@@ -1,0 +1,172 @@
+//! `policy`: edits `config.toml`, keeping its comments.
+
+use agentic_tabs_commands::catalog::{self, CATALOG};
+use agentic_tabs_commands::settings::Settings;
+use agentic_tabs_hub::Home;
+use agentic_tabs_planner::Domain;
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand};
+use toml_edit::{Array, DocumentMut, Item, TableLike, Value};
+
+use crate::session::say;
+
+#[derive(Args)]
+pub(crate) struct Policy {
+    #[command(subcommand)]
+    change: Option<Change>,
+    /// Only for the client of this name, as `status` shows it
+    #[arg(long, global = true)]
+    client: Option<String>,
+}
+
+#[derive(Subcommand)]
+enum Change {
+    /// Show the rules
+    Show,
+    /// Set the level of trust
+    Preset {
+        #[arg(value_parser = ["read-only", "organize", "standard", "full"])]
+        preset: String,
+    },
+    /// Allow a command, whatever the preset
+    Allow { command: String },
+    /// Deny a command, whatever the preset
+    Deny { command: String },
+    /// Keep agents out of a site and its subdomains
+    DenySite { site: String },
+    /// Let agents into a site again
+    AllowSite { site: String },
+    /// Confine agents to this site, and to others named this way
+    OnlySite { site: String },
+    /// Leave the tabs of denied sites out of listings
+    HideDenied {
+        #[arg(action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
+        on: bool,
+    },
+}
+
+impl Policy {
+    pub(crate) fn run(self, home: &Home) -> Result<()> {
+        let path = home.config();
+        let mut settings = Settings::load(&path)?;
+        if let Some(change) = self.change.filter(|change| !matches!(change, Change::Show)) {
+            let text = if path.exists() {
+                std::fs::read_to_string(&path)?
+            } else {
+                crate::install::CONFIG.to_owned()
+            };
+            let mut document: DocumentMut = text.parse()?;
+            change.apply(table(&mut document, self.client.as_deref())?)?;
+            let edited = document.to_string();
+            let edited = if text.contains("\r\n") {
+                edited.replace("\r\n", "\n").replace('\n', "\r\n")
+            } else {
+                edited
+            };
+            settings = Settings::parse(&edited, &path)?;
+            Home::write_file(&path, edited.as_bytes())?;
+        }
+
+        say(format!("{}\nAll clients: {}", path.display(), settings.policy))?;
+        settings
+            .clients
+            .iter()
+            .try_for_each(|(name, own)| say(format!("Client {name:?}: {own}")))?;
+        let permissions = settings.permissions(self.client.as_deref().unwrap_or_default());
+        let refused: Vec<&str> = CATALOG
+            .iter()
+            .filter(|entry| permissions.check(entry).is_err())
+            .map(|entry| entry.name)
+            .collect();
+        say(format!(
+            "In effect: preset {}; refused: {}",
+            permissions.preset(),
+            if refused.is_empty() { "nothing".into() } else { refused.join(", ") }
+        ))
+    }
+}
+
+fn table<'a>(document: &'a mut DocumentMut, client: Option<&str>) -> Result<&'a mut dyn TableLike> {
+    let keys = client.map_or(vec!["policy"], |client| vec!["clients", client]);
+    keys.into_iter().try_fold(document.as_table_mut() as &mut dyn TableLike, |parent, key| {
+        let mut new = toml_edit::Table::new();
+        new.set_implicit(true);
+        parent
+            .entry(key)
+            .or_insert(Item::Table(new))
+            .as_table_like_mut()
+            .context("config.toml has an unexpected shape")
+    })
+}
+
+impl Change {
+    fn apply(self, table: &mut dyn TableLike) -> Result<()> {
+        let command = |name: &str| Ok::<_, anyhow::Error>(catalog::find(name)?.name.to_owned());
+        match self {
+            Self::Show => {}
+            Self::Preset { preset } => set(table, "preset", preset.into()),
+            Self::HideDenied { on } => set(table, "hide_denied_sites", on.into()),
+            Self::Allow { command: name } => {
+                transfer(table, &name, command, Some("deny"), Some("allow"))?
+            }
+            Self::Deny { command: name } => {
+                transfer(table, &name, command, Some("allow"), Some("deny"))?
+            }
+            Self::DenySite { site } => transfer(table, &site, domain, None, Some("deny_sites"))?,
+            Self::OnlySite { site } => {
+                transfer(table, &site, domain, Some("deny_sites"), Some("allow_sites"))?
+            }
+            Self::AllowSite { site } => {
+                // Starting an allow list would deny every other site.
+                let confined = table
+                    .get("allow_sites")
+                    .and_then(Item::as_array)
+                    .is_some_and(|sites| !sites.is_empty());
+                transfer(
+                    table,
+                    &site,
+                    domain,
+                    Some("deny_sites"),
+                    confined.then_some("allow_sites"),
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn domain(text: &str) -> Result<String> {
+    Ok(text.parse::<Domain>()?.to_string())
+}
+
+fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(key, value.into())),
+    }
+}
+
+/// Takes `name`, in any spelling, out of one list and puts it in another.
+fn transfer(
+    table: &mut dyn TableLike,
+    name: &str,
+    canonical: impl Fn(&str) -> Result<String>,
+    from: Option<&str>,
+    to: Option<&str>,
+) -> Result<()> {
+    let name = canonical(name)?;
+    let same = |value: &Value| {
+        value.as_str().is_some_and(|text| canonical(text).is_ok_and(|text| text == name))
+    };
+    if let Some(list) = from.and_then(|key| table.get_mut(key)?.as_array_mut()) {
+        list.retain(|value| !same(value));
+    }
+    let list = to.and_then(|key| table.entry(key).or_insert(Array::new().into()).as_array_mut());
+    if let Some(list) = list.filter(|list| !list.iter().any(same)) {
+        list.push(&name);
+    }
+    Ok(())
+}

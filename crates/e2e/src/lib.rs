@@ -1,0 +1,42 @@
+//! Runs the built product against real Chromium, on a disposable profile, home and ports.
+//!
+//! A [`World`] holds it all. What the browser really did is read through a second extension, the
+//! probe, and never from the product's own report.
+
+mod agent;
+mod chromium;
+mod devtools;
+mod fixtures;
+mod product;
+mod strip;
+mod world;
+
+use std::time::{Duration, Instant};
+
+pub use agent::{Agent, Reply};
+pub use chromium::{Chromium, Launch, Screen};
+pub use devtools::Page;
+pub use fixtures::Fixtures;
+pub use product::{Output, Product, binary, free_port, kill};
+pub use strip::{Group, Tab, Window, shape, urls};
+pub use world::World;
+
+/// No step of a test takes this long, even on a loaded machine.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Polls until `check` yields a value.
+pub async fn eventually<T>(
+    what: &str,
+    mut check: impl AsyncFnMut() -> anyhow::Result<Option<T>>,
+) -> anyhow::Result<T> {
+    let start = Instant::now();
+    loop {
+        match check().await {
+            Ok(Some(value)) => return Ok(value),
+            last if start.elapsed() > PATIENCE => {
+                anyhow::bail!("gave up waiting for {what}: {:?}", last.err())
+            }
+            _ => tokio::time::sleep(Duration::from_millis(25)).await,
+        }
+    }
+}

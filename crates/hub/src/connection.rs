@@ -1,0 +1,64 @@
+//! Serves the calls of one authenticated connection.
+
+use std::future::ready;
+use std::sync::Arc;
+
+use agentic_tabs_bridge::{Connection, Peer};
+use agentic_tabs_commands::{Client, ClientKind, plain};
+use agentic_tabs_protocol::calls::Call;
+use agentic_tabs_protocol::calls::hub::{EraseHistory, HubInfo, Introduce, Run, Stop};
+use agentic_tabs_protocol::handshake::Role;
+use agentic_tabs_protocol::{ErrorCode, Fault, VERSION};
+
+use crate::server::Hub;
+
+/// The whole message of a stopping hub, by which a link knows that it may repeat the call.
+pub(crate) const STOPPING: &str = "The hub is restarting. Nothing changed; retry.";
+
+pub(crate) async fn serve(hub: Hub, role: Role, Connection { peer, mut calls }: Connection) {
+    let mut client = None;
+    while let Some(call) = calls.recv().await {
+        match (call.method(), &client) {
+            (Introduce::METHOD, _) => {
+                call.serve(|who| ready(introduce(&hub, role, &peer, &who, &mut client))).await
+            }
+            (Stop::METHOD, _) if role == Role::Frontend => {
+                call.serve(|Stop {}| ready(Ok(()))).await;
+                hub.stopping.cancel();
+            }
+            (EraseHistory::METHOD, _) => {
+                call.serve(|EraseHistory {}| ready(hub.services.erase_history())).await
+            }
+            (Run::METHOD, _) if hub.stopping.is_cancelled() => {
+                call.serve(|_: Run| ready(Err(ErrorCode::Busy.fault(STOPPING)))).await;
+            }
+            // Its own task, so that the work finishes even if the client leaves.
+            (Run::METHOD, Some(client)) => {
+                let (services, client, reporter) =
+                    (Arc::clone(&hub.services), Arc::clone(client), call.reporter());
+                hub.calls.spawn(call.serve(|run| services.run(client, run, reporter)));
+            }
+            _ => drop(call),
+        }
+    }
+    tracing::info!(?role, "disconnected");
+}
+
+fn introduce(
+    hub: &Hub,
+    role: Role,
+    peer: &Peer,
+    who: &Introduce,
+    client: &mut Option<Arc<Client>>,
+) -> Result<HubInfo, Fault> {
+    *client = Some(match role {
+        Role::Frontend => hub.services.join(&who.name, ClientKind::Frontend),
+        Role::Browser => {
+            hub.services.attach(peer, who)?;
+            hub.services.join("extension", ClientKind::Extension)
+        }
+    });
+    let name: String = plain(&who.name).chars().take(60).collect();
+    tracing::info!(?role, name, "connected");
+    Ok(HubInfo { version: VERSION.to_owned(), pid: std::process::id() })
+}

@@ -1,0 +1,16 @@
+//! The one process per user that owns the browsers, the database and the policy; and the
+//! [`Link`] through which frontends find it or start it.
+
+mod connection;
+mod environment;
+mod home;
+mod link;
+pub mod platform;
+mod server;
+mod tokens;
+
+pub use environment::{Environment, EnvironmentError};
+pub use home::{Home, HomeError};
+pub use link::Link;
+pub use server::{HUB_ARGUMENT, run_hub};
+pub use tokens::Tokens;

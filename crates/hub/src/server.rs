@@ -1,0 +1,130 @@
+//! The hub's life: bind the port, serve, and leave when idle or asked to.
+
+use std::io;
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use agentic_tabs_bridge::{Accepted, accept};
+use agentic_tabs_commands::{Refusal, Services};
+use agentic_tabs_protocol::VERSION;
+use agentic_tabs_protocol::handshake::Role;
+use agentic_tabs_store::Store;
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, interval, sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tracing_appender::rolling::{RollingFileAppender, Rotation};
+
+use crate::{Environment, Home, Tokens, connection, platform};
+
+/// A frontend starts the hub by running its own program with this argument.
+pub const HUB_ARGUMENT: &str = "hub";
+
+const IDLE_EXIT: Duration = Duration::from_secs(600);
+const PRUNE_EVERY: Duration = Duration::from_secs(3600);
+/// How long a stopping hub lets its calls finish.
+pub(crate) const DRAIN: Duration = Duration::from_secs(120);
+const MAX_HANDSHAKES: usize = 256;
+const LOG_DAYS: usize = 7;
+
+#[derive(Clone)]
+pub(crate) struct Hub {
+    pub(crate) services: Arc<Services>,
+    pub(crate) calls: TaskTracker,
+    pub(crate) stopping: CancellationToken,
+}
+
+/// Is the hub, until it is idle or stopped. Binding the port decides a race between two.
+pub fn run_hub(environment: &Environment) -> io::Result<()> {
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    let listener =
+        runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, environment.bridge_port)))?;
+    let home = &environment.home;
+    // Without a folder the hub still runs, to tell its clients what is wrong.
+    drop(platform::create_private_folder(home.folder()));
+    start_log(home);
+    tracing::info!(version = VERSION, pid = std::process::id(), "hub started");
+
+    let services = Services::new(Store::at(home.database()), home.config());
+    let hub = Hub { services, calls: TaskTracker::new(), stopping: CancellationToken::new() };
+    runtime.block_on(async {
+        tokio::select! {
+            () = hub.listen(&listener, home) => {}
+            () = hub.keep_house() => {}
+            () = hub.drain() => {}
+        }
+    });
+    // Connections close after the port does, so whoever waits on one finds the port free.
+    drop(listener);
+    tracing::info!("hub stopped");
+    Ok(())
+}
+
+fn start_log(home: &Home) {
+    let files = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(LOG_DAYS);
+    drop(platform::create_private_folder(&home.logs()));
+    if let Ok(files) = files.filename_prefix("hub").filename_suffix("log").build(home.logs()) {
+        drop(tracing_subscriber::fmt().with_target(false).with_writer(files).try_init());
+    }
+}
+
+impl Hub {
+    async fn listen(&self, listener: &TcpListener, home: &Home) {
+        let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
+        while let Ok(permit) = Arc::clone(&handshakes).acquire_owned().await {
+            let Ok((stream, _)) = listener.accept().await else {
+                // Out of file descriptors, most likely.
+                sleep(Duration::from_millis(50)).await;
+                continue;
+            };
+            let (hub, home) = (self.clone(), home.clone());
+            tokio::spawn(async move {
+                let accepted = accept(stream, || {
+                    Tokens::of(&home).map(Tokens::for_bridge).unwrap_or_default()
+                })
+                .await;
+                drop(permit);
+                match accepted {
+                    Ok(Accepted::Proved(role, connection)) => {
+                        connection::serve(hub, role, connection).await
+                    }
+                    Ok(Accepted::WrongToken(Role::Browser)) => {
+                        hub.services.note_refusal(Refusal::WrongToken)
+                    }
+                    // Strangers get no line in the log, or they could fill the disk.
+                    _ => {}
+                }
+            });
+        }
+    }
+
+    /// Prunes the history, and returns once nobody has needed the hub for a while.
+    async fn keep_house(&self) {
+        let (mut check, mut prune) = (interval(IDLE_EXIT / 60), interval(PRUNE_EVERY));
+        let mut needed_at = Instant::now();
+        while needed_at.elapsed() < IDLE_EXIT {
+            tokio::select! {
+                _ = check.tick() => {}
+                _ = prune.tick() => {
+                    if let Err(fault) = self.services.prune() {
+                        tracing::warn!(code = %fault.code, "the history was not pruned");
+                    }
+                }
+            }
+            if !self.services.is_idle() || !self.calls.is_empty() {
+                needed_at = Instant::now();
+            }
+        }
+    }
+
+    async fn drain(&self) {
+        self.stopping.cancelled().await;
+        self.calls.close();
+        drop(timeout(DRAIN, self.calls.wait()).await);
+        // The last replies are queued but perhaps not yet written.
+        sleep(Duration::from_millis(50)).await;
+    }
+}

@@ -1,0 +1,11 @@
+//! Maps the catalog to MCP. Listing needs no hub; calls are forwarded over a link.
+
+mod profile;
+mod prompts;
+mod server;
+
+pub use profile::{Profile, UnknownProfile};
+pub use server::{Caller, Server};
+
+/// The size of the largest MCP request.
+pub const MAX_REQUEST_BYTES: usize = 4 << 20;

@@ -1,0 +1,67 @@
+//! The project's chores: `cargo xtask TASK`.
+
+mod shell;
+mod tools;
+
+use anyhow::{Result, bail};
+
+use crate::shell::{cargo, root, run, target};
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+  demo           Organize a disposable Chromium through the stdio server
+  test           Run every check: formatters, linters, types and all tests
+  lint           Run the formatters, linters and type checker only
+  e2e [FILTER]   Run the browser tests, or some of them
+  codegen        Rewrite the generated files";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match arguments.as_slice() {
+        ["demo"] => demo(),
+        ["test"] => lint().and_then(|()| test(&[], &[])),
+        ["lint"] => lint(),
+        ["e2e", filters @ ..] => test(&["--test", "e2e"], filters),
+        ["codegen"] => {
+            run(cargo(&["test", "--workspace", "--test", "generated"]).env("UPDATE_GENERATED", "1"))
+        }
+        _ => bail!(USAGE),
+    }
+}
+
+fn demo() -> Result<()> {
+    tools::ensure(&[tools::NODE, tools::CHROMIUM])?;
+    run(&mut cargo(&["build", "--workspace", "--bins", "--exclude", "xtask"]))?;
+    run(&mut std::process::Command::new(target().join("debug/demo")))
+}
+
+fn lint() -> Result<()> {
+    tools::ensure(&[tools::NODE])?;
+    tools::npm_install("extension")?;
+    run(&mut cargo(&["fmt", "--all", "--check"]))?;
+    run(tools::npm(&["run", "--silent", "lint"]).current_dir(root().join("extension")))?;
+    run(tools::npm(&["run", "--silent", "typecheck"]).current_dir(root().join("extension")))?;
+    run(&mut cargo(&[
+        "clippy",
+        "--workspace",
+        "--all-targets",
+        "--locked",
+        "--",
+        "--deny",
+        "warnings",
+    ]))
+}
+
+/// The browser tests run the binaries, which `cargo test` alone would not build.
+fn test(targets: &[&str], filters: &[&str]) -> Result<()> {
+    tools::ensure(&[tools::NODE, tools::CHROMIUM, tools::XVFB])?;
+    let packages = ["--workspace", "--exclude", "xtask"];
+    run(cargo(&["build", "--bins"]).args(packages).args(if targets.is_empty() {
+        &["--tests"]
+    } else {
+        targets
+    }))?;
+    run(cargo(&["test", "--no-fail-fast"]).args(packages).args(targets).arg("--").args(filters))
+}
