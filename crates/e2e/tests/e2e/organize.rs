@@ -25,7 +25,7 @@ pub(crate) fn mess(windows: usize, size: usize, copies: impl Fn(usize) -> bool) 
             pages.push(page.clone());
         }
         // The last window has one tab awake, so any careless move wakes another.
-        let awake = n % 5 == 0 && window + 1 < windows;
+        let awake = n.is_multiple_of(5) && window + 1 < windows;
         let tab = Tab { asleep: !awake, ..Tab::at(&page) };
         match (window, index) {
             (_, 14) => tab.active(),
