@@ -16,10 +16,14 @@ for (const folder of ["src", "static"]) {
 }
 const id = hash.digest("hex").slice(0, 16);
 
-const options = { outdir, bundle: true, target: "chrome125", define: { BUILD: `"${id}"` } };
+const options = { outdir, bundle: true, target: "chrome126", define: { BUILD: `"${id}"` } };
 await build({
   ...options,
-  entryPoints: { background: "src/background/index.ts", popup: "src/ui/popup.ts" },
+  entryPoints: {
+    background: "src/background/index.ts",
+    engine: "src/page/engine.ts",
+    popup: "src/ui/popup.ts",
+  },
 });
 // An injected file yields the value of its last statement.
 await build({

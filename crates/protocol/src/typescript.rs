@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
+use crate::calls::action::MAX_UPLOAD_BYTES;
 use crate::calls::{self, Call};
 use crate::{DEFAULT_BRIDGE_PORT, ErrorCode, MAX_MESSAGE_BYTES, PROTOCOL};
 
@@ -44,13 +45,15 @@ impl TypeVisitor for Declarations {
 pub fn generate() -> String {
     let mut declarations = Declarations::default();
     declarations.visit::<ErrorCode>();
-    let browser = declarations.interface("BrowserCalls", &[calls::tabs::declare]);
+    let browser =
+        declarations.interface("BrowserCalls", &[calls::tabs::declare, calls::page::declare]);
     let hub = declarations.interface("HubCalls", &[calls::hub::declare]);
     let types: Vec<String> = declarations.types.into_values().collect();
     format!(
         "// Generated from crates/protocol by `cargo xtask codegen`. Do not edit.\n\n\
          export const PROTOCOL: number = {PROTOCOL};\n\
          export const DEFAULT_BRIDGE_PORT: number = {DEFAULT_BRIDGE_PORT};\n\
+         export const MAX_UPLOAD_BYTES: number = {MAX_UPLOAD_BYTES};\n\
          export const MAX_MESSAGE_BYTES: number = {MAX_MESSAGE_BYTES};\n\n\
          {browser}\n{hub}\n{}",
         types.join("\n")

@@ -3,6 +3,7 @@
 import { Fault } from "../fault";
 import type { BrowserCalls } from "../generated/protocol";
 import { showActivity } from "./badge";
+import { pageHandlers } from "./page/handlers";
 import { refuseIfPaused } from "./pause";
 import * as arrange from "./tabs/arrange";
 import { checkEdits, closeTabs } from "./tabs/close";
@@ -19,6 +20,7 @@ export type Handlers = {
 
 const handlers: Omit<Handlers, "ping"> = {
   ...arrange,
+  ...pageHandlers,
   checkEdits,
   closeTabs,
   openTabs,

@@ -2,6 +2,7 @@
 
 export const PROTOCOL: number = 1;
 export const DEFAULT_BRIDGE_PORT: number = 32146;
+export const MAX_UPLOAD_BYTES: number = 26214400;
 export const MAX_MESSAGE_BYTES: number = 33554432;
 
 export interface BrowserCalls {
@@ -18,6 +19,21 @@ export interface BrowserCalls {
   closeTabs: { request: CloseTabs; reply: Array<LeftOpen> };
   checkEdits: { request: CheckEdits; reply: Array<Edits> };
   readText: { request: ReadText; reply: PageText };
+  openPage: { request: OpenPage; reply: TabKey };
+  locatePage: { request: LocatePage; reply: string };
+  showPage: { request: ShowPage; reply: null };
+  markOpened: { request: MarkOpened; reply: null };
+  listOpened: { request: ListOpened; reply: Array<AgentTab> };
+  releasePage: { request: ReleasePage; reply: null };
+  readPage: { request: ReadPage; reply: PageView };
+  findElements: { request: FindElements; reply: FoundElements };
+  describePage: { request: DescribePage; reply: PageState };
+  act: { request: Act; reply: Effects };
+  stageFile: { request: StageFile; reply: null };
+  screenshot: { request: TakeScreenshot; reply: Image };
+  evaluate: { request: Evaluate; reply: Evaluated };
+  readConsole: { request: ReadConsole; reply: Log };
+  readNetwork: { request: ReadNetwork; reply: Log };
 }
 
 export interface HubCalls {
@@ -26,6 +42,24 @@ export interface HubCalls {
   eraseHistory: { request: EraseHistory; reply: number };
   stop: { request: Stop; reply: null };
 }
+
+export type Act = { terms: Terms, action: Action, 
+/**
+ * Another action follows at once: report alerts only, and leave the rest to that one.
+ */
+brief: boolean, 
+/**
+ * Find the target and stop.
+ */
+dryRun: boolean, };
+
+export type Action = { "kind": "load" } | { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "wait", until: Condition, } | { "kind": "click", at: Spot, button: Button, count: number, modifiers: Array<Modifier>, } | { "kind": "hover", at: Spot, } | { "kind": "type", target: Target | null, text: string, append: boolean, keys: boolean, submit: boolean, } | { "kind": "select", target: Target, options: Array<string>, } | { "kind": "check", target: Target, checked: boolean, } | { "kind": "press", target: Target | null, chord: Chord, count: number, } | { "kind": "scroll", target: Target | null, way: Way | null, pixels: number | null, } | { "kind": "drag", target: Target, to: Target, } | { "kind": "upload", target: Target, } | { "kind": "download", from: Source, } | { "kind": "answer", accept: boolean, text: string | null, };
+
+export type AgentTab = { tab: TabKey, 
+/**
+ * The person has looked at it, pinned it or moved it out of its group.
+ */
+takenOver: boolean, };
 
 export type Bounds = { left: number, top: number, width: number, height: number, state: WindowState, };
 
@@ -39,7 +73,15 @@ id: string,
  */
 session: string, paused: boolean, };
 
+export type Button = "left" | "middle" | "right";
+
 export type CheckEdits = { tabs: Array<TabKey>, };
+
+export type Chord = { modifiers: Array<Modifier>, 
+/**
+ * One character, or a name from the DOM's list of keys.
+ */
+key: string, };
 
 export type CloseTabs = { tabs: Array<Closing>, 
 /**
@@ -55,11 +97,59 @@ keeper: TabAt | null, };
 
 export type Color = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
+export type Condition = { "kind": "text", text: string, target: Target | null, present: boolean, } | { "kind": "element", target: Target, state: ElementState, } | { "kind": "url", pattern: string, } | { "kind": "load" } | { "kind": "networkIdle" };
+
+export type DescribePage = { terms: Terms, };
+
+export type Dialog = { kind: string, message: string, };
+
+export type Download = { path: string, bytes: number, finished: boolean, };
+
 export type Edits = "none" | "unsaved" | "noAnswer";
+
+export type Effects = { 
+/**
+ * What was acted on, as it was before.
+ */
+element: Element | null, 
+/**
+ * The page that the tab went to. Absent if it stayed, or if it closed.
+ */
+arrived: PageInfo | null, 
+/**
+ * What the agent should know, in the extension's words.
+ */
+notes: Array<string>, 
+/**
+ * New and altered lines, or the top of a new page, in the page's words.
+ */
+changes: string, opened: Array<OpenedTab>, dialog: Dialog | null, downloads: Array<Download>, };
+
+export type Element = { 
+/**
+ * Its line in an outline, such as `button "Save" [e12]`.
+ */
+line: string, signals: Signals, };
+
+export type ElementState = "visible" | "hidden" | "enabled" | "disabled" | "checked" | "unchecked";
 
 export type EraseHistory = Record<symbol, never>;
 
 export type ErrorCode = "INVALID_ARGUMENT" | "NOT_CONNECTED" | "TIMEOUT" | "COMMAND_FAILED" | "OUTCOME_UNKNOWN" | "PAUSED" | "DENIED" | "BUSY" | "LIMIT_EXCEEDED" | "NOT_FOUND" | "AMBIGUOUS" | "TAB_CHANGED" | "TAB_CLAIMED" | "TAB_ASLEEP" | "PAGE_PROTECTED" | "DIALOG_OPEN" | "SECRET_FIELD" | "PLAN_EXPIRED" | "PLAN_STALE" | "VERIFICATION_FAILED" | "STORAGE_FAILED";
+
+export type Evaluate = { terms: Terms, code: string, maxTokens: number, };
+
+export type Evaluated = { 
+/**
+ * JSON where the value has a JSON form.
+ */
+text: string, charsLeft: number, };
+
+export type FileContent = { "kind": "start", name: string, mime: string, base64: string, } | { "kind": "more", base64: string, } | { "kind": "fetch", name: string, mime: string, url: string, };
+
+export type FindElements = { terms: Terms, target: Target, limit: number, };
+
+export type FoundElements = { total: number, elements: Array<Element>, };
 
 export type FrameText = { 
 /**
@@ -97,6 +187,16 @@ export type GroupTabs = { tabs: Array<TabKey>, join: TabKey | null, };
 
 export type HubInfo = { version: string, pid: number, };
 
+export type Image = { base64: string, width: number, height: number, 
+/**
+ * Image pixels to a CSS pixel.
+ */
+scale: number, 
+/**
+ * The page is taller than an image may be.
+ */
+cut: boolean, };
+
 export type Introduce = { 
 /**
  * The agent's or the browser's name.
@@ -105,6 +205,28 @@ name: string, version: string, protocol: number, browser: BrowserInfo | null, };
 
 export type LeftOpen = { tab: TabKey, reason: OpenReason, };
 
+export type Level = "debug" | "info" | "warning" | "error";
+
+export type ListOpened = { agent: string, };
+
+export type LocatePage = { tab: TabKey, };
+
+export type Log = { total: number, 
+/**
+ * The latest that fit, oldest first.
+ */
+entries: Array<string>, };
+
+export type LogFilter = { text: string | null, limit: number, 
+/**
+ * How many of the latest matches to pass over.
+ */
+offset: number, maxTokens: number, };
+
+export type MarkOpened = { tab: TabKey, agent: string, };
+
+export type Modifier = "alt" | "control" | "meta" | "shift";
+
 export type MoveGroup = { member: TabKey, window: WindowId, };
 
 export type MoveTabs = { tabs: Array<TabKey>, window: WindowId, 
@@ -112,6 +234,12 @@ export type MoveTabs = { tabs: Array<TabKey>, window: WindowId,
  * The end, if absent.
  */
 index: number | null, };
+
+export type OpenPage = { url: string, active: boolean, 
+/**
+ * The title of the group to join or make.
+ */
+group: string | null, };
 
 export type OpenReason = "changed" | "prompting";
 
@@ -123,11 +251,29 @@ sleep: boolean, };
 
 export type OpenWindow = { tab: TabKey | null, bounds: Bounds | null, };
 
+export type OpenedTab = { tab: TabKey, 
+/**
+ * Absent for a denied site.
+ */
+url: string | null, };
+
 export type OpenedWindow = { window: WindowId, tab: TabKey, };
 
 export type Opening = { "opened": TabKey } | { "refused": string };
 
-export type Outcome = { data: unknown, text: string, };
+export type Outcome = { data: unknown, text: string, 
+/**
+ * JPEGs, as base64.
+ */
+images?: Array<string>, };
+
+export type PageInfo = { url: string, title: string, };
+
+export type PageState = { page: PageInfo, loading: boolean, debugger: boolean, 
+/**
+ * While one is open, the page itself cannot be asked.
+ */
+dialog: Dialog | null, viewport: Viewport | null, focused: string | null, };
 
 export type PageText = { title: string, 
 /**
@@ -135,19 +281,75 @@ export type PageText = { title: string,
  */
 frames: Array<FrameText>, };
 
+export type PageView = { page: PageInfo, text: string, cursor: string | null, linesLeft: number, 
+/**
+ * The page is larger than a scan may be, and its end is missing.
+ */
+cut: boolean, };
+
 export type Ping = Record<symbol, never>;
 
+export type ReadConsole = { terms: Terms, filter: LogFilter, 
+/**
+ * The least severe level to show.
+ */
+level: Level, };
+
+export type ReadMode = "outline" | "text" | "controls";
+
+export type ReadNetwork = { terms: Terms, filter: LogFilter, failed: boolean, headers: boolean, };
+
+export type ReadPage = { terms: Terms, mode: ReadMode, query: string | null, target: Target | null, cursor: string | null, 
+/**
+ * Start at the top rather than at what is in view.
+ */
+fromTop: boolean, 
+/**
+ * For the whole reply, the title and the URL included.
+ */
+maxTokens: number, };
+
 export type ReadText = { tab: TabKey, wake: boolean, };
+
+export type ReleasePage = { tab: TabKey, };
 
 export type Run = { command: string, args: unknown, };
 
 export type SetTabs = { tabs: Array<TabKey>, state: TabState, };
+
+export type ShowPage = { tab: TabKey, };
+
+export type Signals = { role: string, name: string, label?: string, testId?: string, placeholder?: string, id?: string, 
+/**
+ * The `name` attribute.
+ */
+fieldName?: string, href?: string, 
+/**
+ * Texts of its row or surroundings, the most telling first.
+ */
+nearby: Array<string>, };
+
+export type Sites = { 
+/**
+ * If not empty, only these.
+ */
+allow: Array<string>, deny: Array<string>, };
 
 export type Snapshot<I = TabId> = { 
 /**
  * Oldest first.
  */
 windows: Array<Window<I>>, };
+
+export type Source = { "click": Target } | { "url": string };
+
+export type Spot = { "element": Target } | { "point": { x: number, y: number, } };
+
+export type StageFile = { tab: TabKey, 
+/**
+ * Forget whatever an earlier upload left.
+ */
+afresh: boolean, content: FileContent, };
 
 export type Stop = Record<symbol, never>;
 
@@ -207,9 +409,31 @@ export type TabKey = number;
 
 export type TabState = "pinned" | "unpinned" | "muted" | "unmuted" | "active" | "asleep";
 
+export type TakeScreenshot = { terms: Terms, target: Target | null, fullPage: boolean, };
+
 export type TakeSnapshot = Record<symbol, never>;
 
+export type Target = { "by": "ref", number: number, } | { "by": "role", role: string, name: string, } | { "by": "css", selector: string, } | { "by": "text", text: string, };
+
+export type Terms = { tab: TabKey, 
+/**
+ * A frame must pass each of these.
+ */
+sites: Array<Sites>, 
+/**
+ * Never attach the debugger.
+ */
+pageEvents: boolean, 
+/**
+ * Typing into secret fields is allowed.
+ */
+secrets: boolean, timeoutMs: number, };
+
 export type UngroupTabs = { tabs: Array<TabKey>, };
+
+export type Viewport = { width: number, height: number, scrollY: number, pageHeight: number, };
+
+export type Way = "up" | "down" | "left" | "right" | "top" | "bottom";
 
 export type Window<I = TabId> = { 
 /**

@@ -46,6 +46,9 @@ messages! {
         #[cfg_attr(feature = "typescript", ts(type = "unknown"))]
         pub data: Json,
         pub text: String,
+        /// JPEGs, as base64.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub images: Vec<String>,
     }
 
     /// Erases the journal and the audit log. Answers with the number of operations.

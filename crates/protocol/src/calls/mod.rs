@@ -36,7 +36,9 @@ macro_rules! calls {
     };
 }
 
+pub mod action;
 pub mod hub;
+pub mod page;
 pub mod tabs;
 
 /// The extension's id for a tab. Unlike the browser's own, it survives a discard.

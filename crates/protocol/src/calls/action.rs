@@ -1,0 +1,155 @@
+//! Actions on a page, and what they are seen to cause.
+
+#![expect(missing_docs, reason = "fields are described where their name does not say it all")]
+
+use schemars::JsonSchema;
+
+use super::TabKey;
+use super::page::{Dialog, Element, PageInfo, Target, Terms};
+
+/// The most that one upload may hold.
+pub const MAX_UPLOAD_BYTES: u64 = 25 << 20;
+
+messages! {
+    /// Waits for the target, acts, waits for what follows and reports it.
+    pub struct Act {
+        pub terms: Terms,
+        pub action: Action,
+        /// Another action follows at once: report alerts only, and leave the rest to that one.
+        pub brief: bool,
+        /// Find the target and stop.
+        pub dry_run: bool,
+    }
+
+    #[serde(tag = "kind", rename_all_fields = "camelCase")]
+    pub enum Action {
+        /// Waits for a tab that was just opened.
+        Load,
+        Navigate { url: String },
+        Back,
+        Forward,
+        Reload,
+        Wait { until: Condition },
+        Click { at: Spot, button: Button, count: u8, modifiers: Vec<Modifier> },
+        Hover { at: Spot },
+        /// Without a target, types where the focus is.
+        Type { target: Option<Target>, text: String, append: bool, keys: bool, submit: bool },
+        Select { target: Target, options: Vec<String> },
+        Check { target: Target, checked: bool },
+        Press { target: Option<Target>, chord: Chord, count: u8 },
+        /// Without a way, brings the target into view.
+        Scroll { target: Option<Target>, way: Option<Way>, pixels: Option<u32> },
+        Drag { target: Target, to: Target },
+        /// Hands over the staged files.
+        Upload { target: Target },
+        Download { from: Source },
+        Answer { accept: bool, text: Option<String> },
+    }
+
+    pub enum Spot {
+        Element(Target),
+        /// In CSS pixels from the top left of the viewport.
+        Point { x: f64, y: f64 },
+    }
+
+    pub enum Source {
+        Click(Target),
+        Url(String),
+    }
+
+    #[derive(Copy, PartialEq, Eq, JsonSchema)]
+    pub enum Button {
+        Left,
+        Middle,
+        Right,
+    }
+
+    #[derive(Copy, PartialEq, Eq, JsonSchema)]
+    pub enum Modifier {
+        Alt,
+        Control,
+        Meta,
+        Shift,
+    }
+
+    #[derive(PartialEq, Eq)]
+    pub struct Chord {
+        pub modifiers: Vec<Modifier>,
+        /// One character, or a name from the DOM's list of keys.
+        pub key: String,
+    }
+
+    #[derive(Copy, PartialEq, Eq, JsonSchema)]
+    pub enum Way {
+        Up,
+        Down,
+        Left,
+        Right,
+        Top,
+        Bottom,
+    }
+
+    #[serde(tag = "kind")]
+    pub enum Condition {
+        Text { text: String, target: Option<Target>, present: bool },
+        Element { target: Target, state: ElementState },
+        /// Part of the URL, in which `*` stands for anything.
+        Url { pattern: String },
+        Load,
+        NetworkIdle,
+    }
+
+    #[derive(Copy, PartialEq, Eq)]
+    pub enum ElementState {
+        Visible,
+        Hidden,
+        Enabled,
+        Disabled,
+        Checked,
+        Unchecked,
+    }
+
+    /// Adds to the files that the next upload hands over. One message cannot hold a large file.
+    pub struct StageFile {
+        pub tab: TabKey,
+        /// Forget whatever an earlier upload left.
+        pub afresh: bool,
+        pub content: FileContent,
+    }
+
+    #[serde(tag = "kind")]
+    pub enum FileContent {
+        Start { name: String, mime: String, base64: String },
+        More { base64: String },
+        /// Fetched without credentials or redirects.
+        Fetch { name: String, mime: String, url: String },
+    }
+
+    pub struct Effects {
+        /// What was acted on, as it was before.
+        pub element: Option<Element>,
+        /// The page that the tab went to. Absent if it stayed, or if it closed.
+        pub arrived: Option<PageInfo>,
+        /// What the agent should know, in the extension's words.
+        pub notes: Vec<String>,
+        /// New and altered lines, or the top of a new page, in the page's words.
+        pub changes: String,
+        pub opened: Vec<OpenedTab>,
+        pub dialog: Option<Dialog>,
+        pub downloads: Vec<Download>,
+    }
+
+    pub struct OpenedTab {
+        pub tab: TabKey,
+        /// Absent for a denied site.
+        pub url: Option<String>,
+    }
+
+    #[derive(JsonSchema)]
+    pub struct Download {
+        pub path: String,
+        #[cfg_attr(feature = "typescript", ts(type = "number"))]
+        pub bytes: u64,
+        pub finished: bool,
+    }
+}

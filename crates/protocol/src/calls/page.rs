@@ -1,0 +1,270 @@
+//! What the hub asks of the extension about the page in a tab.
+
+#![expect(missing_docs, reason = "fields are described where their name does not say it all")]
+
+use schemars::JsonSchema;
+
+use super::TabKey;
+use super::action::{Act, Effects, StageFile};
+
+calls! {
+    "openPage": OpenPage => TabKey,
+    "locatePage": LocatePage => String,
+    "showPage": ShowPage => (),
+    "markOpened": MarkOpened => (),
+    "listOpened": ListOpened => Vec<AgentTab>,
+    "releasePage": ReleasePage => (),
+    "readPage": ReadPage => PageView,
+    "findElements": FindElements => FoundElements,
+    "describePage": DescribePage => PageState,
+    "act": Act => Effects,
+    "stageFile": StageFile => (),
+    "screenshot": TakeScreenshot => Image,
+    "evaluate": Evaluate => Evaluated,
+    "readConsole": ReadConsole => Log,
+    "readNetwork": ReadNetwork => Log,
+}
+
+messages! {
+    /// The tab of a call, and the limits within which the extension works there.
+    pub struct Terms {
+        pub tab: TabKey,
+        /// A frame must pass each of these.
+        pub sites: Vec<Sites>,
+        /// Never attach the debugger.
+        pub page_events: bool,
+        /// Typing into secret fields is allowed.
+        pub secrets: bool,
+        pub timeout_ms: u32,
+    }
+
+    /// Site rules, which only the browser can apply to each frame as it is at that moment. An
+    /// entry is a host, with or without a port, and covers its subdomains.
+    pub struct Sites {
+        /// If not empty, only these.
+        pub allow: Vec<String>,
+        pub deny: Vec<String>,
+    }
+
+    /// How a command names an element.
+    #[derive(PartialEq, Eq)]
+    #[serde(tag = "by")]
+    pub enum Target {
+        Ref { number: u32 },
+        Role { role: String, name: String },
+        Css { selector: String },
+        /// A label or visible text.
+        Text { text: String },
+    }
+
+    #[derive(JsonSchema)]
+    pub struct PageInfo {
+        pub url: String,
+        pub title: String,
+    }
+
+    /// What an element can be known by, in this document and in later versions of the page.
+    #[cfg_attr(feature = "typescript", ts(optional_fields))]
+    #[derive(JsonSchema)]
+    pub struct Signals {
+        pub role: String,
+        pub name: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub label: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub test_id: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub placeholder: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub id: Option<String>,
+        /// The `name` attribute.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub field_name: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub href: Option<String>,
+        /// Texts of its row or surroundings, the most telling first.
+        pub nearby: Vec<String>,
+    }
+
+    #[derive(JsonSchema)]
+    pub struct Element {
+        /// Its line in an outline, such as `button "Save" [e12]`.
+        pub line: String,
+        pub signals: Signals,
+    }
+
+    #[derive(JsonSchema)]
+    pub struct Dialog {
+        pub kind: String,
+        pub message: String,
+    }
+
+    /// Opens a tab and starts following its navigation.
+    pub struct OpenPage {
+        pub url: String,
+        pub active: bool,
+        /// The title of the group to join or make.
+        pub group: Option<String>,
+    }
+
+    /// Asks for the URL that a tab shows.
+    pub struct LocatePage {
+        pub tab: TabKey,
+    }
+
+    /// Activates a tab and focuses its window.
+    pub struct ShowPage {
+        pub tab: TabKey,
+    }
+
+    /// Notes who opened a tab. The browser keeps this, so it outlives the agent and the hub.
+    pub struct MarkOpened {
+        pub tab: TabKey,
+        pub agent: String,
+    }
+
+    pub struct ListOpened {
+        pub agent: String,
+    }
+
+    pub struct AgentTab {
+        pub tab: TabKey,
+        /// The person has looked at it, pinned it or moved it out of its group.
+        pub taken_over: bool,
+    }
+
+    /// Detaches the debugger now rather than when the tab goes idle.
+    pub struct ReleasePage {
+        pub tab: TabKey,
+    }
+
+    pub struct ReadPage {
+        pub terms: Terms,
+        pub mode: ReadMode,
+        pub query: Option<String>,
+        pub target: Option<Target>,
+        pub cursor: Option<String>,
+        /// Start at the top rather than at what is in view.
+        pub from_top: bool,
+        /// For the whole reply, the title and the URL included.
+        pub max_tokens: u32,
+    }
+
+    #[derive(Copy, PartialEq, Eq, JsonSchema)]
+    pub enum ReadMode {
+        Outline,
+        Text,
+        Controls,
+    }
+
+    pub struct PageView {
+        pub page: PageInfo,
+        pub text: String,
+        pub cursor: Option<String>,
+        pub lines_left: u32,
+        /// The page is larger than a scan may be, and its end is missing.
+        pub cut: bool,
+    }
+
+    /// Lists what a target means, or failing that the elements that best match its words.
+    pub struct FindElements {
+        pub terms: Terms,
+        pub target: Target,
+        pub limit: u32,
+    }
+
+    #[derive(JsonSchema)]
+    pub struct FoundElements {
+        pub total: u32,
+        pub elements: Vec<Element>,
+    }
+
+    pub struct DescribePage {
+        pub terms: Terms,
+    }
+
+    #[derive(JsonSchema)]
+    pub struct PageState {
+        pub page: PageInfo,
+        pub loading: bool,
+        pub debugger: bool,
+        /// While one is open, the page itself cannot be asked.
+        pub dialog: Option<Dialog>,
+        pub viewport: Option<Viewport>,
+        pub focused: Option<String>,
+    }
+
+    #[derive(JsonSchema)]
+    pub struct Viewport {
+        pub width: u32,
+        pub height: u32,
+        pub scroll_y: u32,
+        pub page_height: u32,
+    }
+
+    pub struct TakeScreenshot {
+        pub terms: Terms,
+        pub target: Option<Target>,
+        pub full_page: bool,
+    }
+
+    /// A JPEG.
+    pub struct Image {
+        pub base64: String,
+        pub width: u32,
+        pub height: u32,
+        /// Image pixels to a CSS pixel.
+        pub scale: f64,
+        /// The page is taller than an image may be.
+        pub cut: bool,
+    }
+
+    pub struct Evaluate {
+        pub terms: Terms,
+        pub code: String,
+        pub max_tokens: u32,
+    }
+
+    pub struct Evaluated {
+        /// JSON where the value has a JSON form.
+        pub text: String,
+        pub chars_left: u32,
+    }
+
+    pub struct ReadConsole {
+        pub terms: Terms,
+        pub filter: LogFilter,
+        /// The least severe level to show.
+        pub level: Level,
+    }
+
+    #[derive(Copy, PartialEq, Eq, JsonSchema)]
+    pub enum Level {
+        Debug,
+        Info,
+        Warning,
+        Error,
+    }
+
+    pub struct ReadNetwork {
+        pub terms: Terms,
+        pub filter: LogFilter,
+        pub failed: bool,
+        pub headers: bool,
+    }
+
+    pub struct LogFilter {
+        pub text: Option<String>,
+        pub limit: u32,
+        /// How many of the latest matches to pass over.
+        pub offset: u32,
+        pub max_tokens: u32,
+    }
+
+    #[derive(JsonSchema)]
+    pub struct Log {
+        pub total: u32,
+        /// The latest that fit, oldest first.
+        pub entries: Vec<String>,
+    }
+}

@@ -1,0 +1,166 @@
+/** Actions of the keyboard: type and press. */
+
+import { Fault } from "../../../fault";
+import type { Action, Chord, Target } from "../../../generated/protocol";
+import type { Field } from "../../../page/act/fields";
+import { clip, squash } from "../../../page/strings";
+import { type Frame, type Item, keyOf, type Snapshot } from "../outline/snapshot";
+import { NotYet } from "../tab/visit";
+import { aim } from "./aim";
+import * as hands from "./hands";
+import { PATIENCE_MS } from "./pointer";
+import type { Step } from "./step";
+
+/** Suggestions usually come after a pause in typing. */
+const SUGGESTION_MS = 600;
+/** Keys that leave a secret field as it is and reveal nothing of it. */
+const HARMLESS = /^(Tab|Enter|Escape|Home|End|Arrow\w+|Page\w+|Shift|Control|Alt|Meta|F\d+)$/;
+const PICKER_FORMATS: Record<string, string> = {
+  ...{ date: "2031-12-25", time: "13:45", "datetime-local": "2031-12-25T13:45" },
+  ...{ month: "2031-12", week: "2031-W52", color: "#ff8800" },
+};
+
+type Typing = Pick<Extract<Action, { kind: "type" }>, "text" | "append" | "keys">;
+type Focused = Field & { frame: Frame };
+
+const plain = (key: string): Chord => ({ key, modifiers: [] });
+
+function secretField(): Fault {
+  return new Fault(
+    "SECRET_FIELD",
+    "That field takes a password, one-time code or payment detail, and nothing went into it. " +
+      "Ask the person to fill it in; only they can allow it, with the full preset.",
+  );
+}
+
+/** The focused element, if text may go into it. */
+async function admit(step: Step, snapshot: Snapshot, text: string): Promise<Focused> {
+  const focus = await step.visit.focus(snapshot.frames);
+  if (focus.secret && !step.visit.terms.secrets) throw secretField();
+  if (focus.secret) step.visit.session.secrets.learn([text]);
+  return focus;
+}
+
+/** Runs the input with the page itself refusing text for secret fields. */
+async function guarded(step: Step, frame: Frame, input: () => Promise<void>): Promise<void> {
+  if (step.visit.terms.secrets) return input();
+  await step.visit.call(frame, "guardSecrets");
+  try {
+    await input();
+  } catch (error) {
+    if (!step.visit.isBlocked) await hands.unguard(step, frame);
+    throw error;
+  }
+  if ((await hands.unguard(step, frame)).blocked) throw secretField();
+}
+
+export async function type(step: Step, action: Extract<Action, { kind: "type" }>): Promise<void> {
+  const use = async (item: Item, snapshot: Snapshot): Promise<Snapshot> => {
+    await typeInto(step, snapshot, item, action);
+    return snapshot;
+  };
+  let snapshot: Snapshot;
+  if (action.target) {
+    snapshot = await step.on(action.target, "field", use);
+  } else {
+    snapshot = await step.look();
+    const { part, frame } = await admit(step, snapshot, action.text);
+    const item = snapshot.find(frame, part.node) ?? { ...part, frame };
+    await step.choose(item, snapshot);
+    await use(item, snapshot);
+  }
+  if (!action.submit) return;
+  step.patienceMs = PATIENCE_MS;
+  await hands.strike(step, (await step.visit.focus(snapshot.frames)).frame, plain("Enter"));
+}
+
+export async function typeInto(
+  step: Step,
+  snapshot: Snapshot,
+  item: Item,
+  typing: Typing,
+): Promise<void> {
+  const { visit } = step;
+  const { frame } = item;
+  const field = await visit.call(frame, "field", item.node);
+  const { node } = field.part;
+  const name = `${field.part.role} ${JSON.stringify(clip(field.part.text, 80))}`;
+  if (field.secret && !visit.terms.secrets) throw secretField();
+  if (field.secret) visit.session.secrets.learn([typing.text]);
+  if (field.kind === "list" || field.kind === "other") {
+    const instead =
+      field.kind === "list" ? "Use select." : "Name a text field, or click this to open one.";
+    throw new Fault("INVALID_ARGUMENT", `${name} takes no text. ${instead}`);
+  }
+  if (field.readOnly) throw new NotYet("TIMEOUT", `${name} stayed read-only. Click it instead.`);
+  await aim(visit, snapshot, snapshot.find(frame, node) ?? { ...field.part, frame }, "field");
+
+  step.begin();
+  await visit.call(frame, "focus", node, typing.append ? "end" : "all");
+  if (field.kind === "picker") {
+    const kind = await visit.call(frame, "pick", node, typing.text);
+    const example = kind && (PICKER_FORMATS[kind] ?? "50");
+    if (kind) throw new Fault("INVALID_ARGUMENT", `${name} takes a ${kind} such as ${example}.`);
+  } else {
+    const focus = await admit(step, snapshot, typing.text);
+    if (focus.part.node !== node || focus.frame !== frame) {
+      throw new Fault(
+        "COMMAND_FAILED",
+        `${name} gave the focus away. Type without a target to follow it.`,
+      );
+    }
+    const byKey = typing.keys || field.kind === "cell";
+    await guarded(step, frame, () => enter(step, snapshot, frame, typing, byKey));
+  }
+  if (field.suggests) step.patienceMs = SUGGESTION_MS;
+  // A mask or a length limit may have changed the text, and then the report should show it.
+  const held = await visit.call(frame, "holds", node, squash(typing.text)).catch(() => false);
+  if (held) step.expected.push(keyOf({ ...field.part, frame }));
+  else if (!typing.append && field.kind !== "cell")
+    step.notes.push("The field does not hold exactly that text.");
+}
+
+async function enter(
+  step: Step,
+  snapshot: Snapshot,
+  start: Frame,
+  { text, append }: Typing,
+  byKey: boolean,
+): Promise<void> {
+  if (text === "") return append ? undefined : hands.strike(step, start, plain("Backspace"));
+  // Even text that goes in whole ends with a real key, for pages that listen only to keys.
+  const tail = byKey ? text : (/[ -~]$/.exec(text)?.[0] ?? "");
+  const bulk = text.slice(0, text.length - tail.length);
+  if (bulk) await hands.insert(step, start, bulk);
+  for (const { segment } of new Intl.Segmenter().segment(tail)) {
+    const { frame } = await admit(step, snapshot, text);
+    if (/^[ -~]$/.test(segment)) await hands.strike(step, frame, plain(segment));
+    else await hands.insert(step, frame, segment);
+  }
+}
+
+export async function press(
+  step: Step,
+  target: Target | null,
+  chord: Chord,
+  count: number,
+): Promise<void> {
+  const { visit } = step;
+  step.patienceMs = PATIENCE_MS;
+  const snapshot = !target
+    ? await step.look()
+    : await step.on(target, "any", async (item, snapshot) => {
+        await aim(visit, snapshot, item, "field");
+        const { part, kind } = await visit.call(item.frame, "field", item.node);
+        step.begin();
+        await visit.call(item.frame, "focus", kind === "other" ? item.node : part.node, "keep");
+        return snapshot;
+      });
+  for (let pressed = 0; pressed < count; pressed++) {
+    const harmless = HARMLESS.test(chord.key);
+    const { frame } = await (harmless ? visit.focus(snapshot.frames) : admit(step, snapshot, ""));
+    step.frame = frame;
+    const strike = (): Promise<void> => hands.strike(step, frame, chord);
+    await (harmless ? strike() : guarded(step, frame, strike));
+  }
+}

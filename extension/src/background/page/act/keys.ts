@@ -1,0 +1,83 @@
+/** What the browser needs to know about a key, on a US keyboard. */
+
+import type { Chord, Modifier } from "../../../generated/protocol";
+
+const NAMED: Record<string, number> = {
+  ...{ Backspace: 8, Tab: 9, Enter: 13, Shift: 16, Control: 17, Alt: 18, Pause: 19, CapsLock: 20 },
+  ...{ Escape: 27, PageUp: 33, PageDown: 34, End: 35, Home: 36, Insert: 45, Delete: 46, Meta: 91 },
+  ...{ ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, ContextMenu: 93 },
+};
+
+/** The characters of a key, plain and shifted, then its code and key code. */
+const PUNCTUATION: [string, string, number][] = [
+  [" ", "Space", 32],
+  [";:", "Semicolon", 186],
+  ["=+", "Equal", 187],
+  [",<", "Comma", 188],
+  ["-_", "Minus", 189],
+  [".>", "Period", 190],
+  ["/?", "Slash", 191],
+  ["`~", "Backquote", 192],
+  ["[{", "BracketLeft", 219],
+  ["\\|", "Backslash", 220],
+  ["]}", "BracketRight", 221],
+  ["'\"", "Quote", 222],
+];
+const SHIFTED_DIGITS = ")!@#$%^&*(";
+const BITS: Record<Modifier, number> = { alt: 1, control: 2, meta: 4, shift: 8 };
+/** On macOS these shortcuts belong to the menu, so the page has to be told what they mean. */
+const COMMANDS: Record<string, string> = {
+  a: "selectAll",
+  c: "copy",
+  v: "paste",
+  x: "cut",
+  z: "undo",
+};
+
+export const IS_MAC = navigator.userAgent.includes("Macintosh");
+
+export interface Key {
+  key: string;
+  code: string;
+  keyCode: number;
+  /** What it types, if anything. */
+  text: string;
+  commands: string[];
+}
+
+export function maskOf(modifiers: Modifier[]): number {
+  return modifiers.reduce((mask, modifier) => mask | BITS[modifier], 0);
+}
+
+export function flagsOf(modifiers: Modifier[]): EventModifierInit {
+  const has = (modifier: Modifier): boolean => modifiers.includes(modifier);
+  return {
+    altKey: has("alt"),
+    ctrlKey: has("control"),
+    metaKey: has("meta"),
+    shiftKey: has("shift"),
+  };
+}
+
+export function keyFor({ key: name, modifiers }: Chord): Key {
+  const [code, keyCode] = placeOf(name);
+  const shortcut = modifiers.some((modifier) => modifier !== "shift");
+  const isLetter = /^[a-z]$/i.test(name);
+  let key = name;
+  if (isLetter && modifiers.includes("shift")) key = name.toUpperCase();
+  else if (isLetter && shortcut) key = name.toLowerCase();
+  const types = name === "Enter" ? "\r" : /^[A-Z]\w+$/.test(name) ? "" : key;
+  const command = IS_MAC && modifiers.includes("meta") ? COMMANDS[key] : undefined;
+  return { key, code, keyCode, text: shortcut ? "" : types, commands: command ? [command] : [] };
+}
+
+function placeOf(key: string): [string, number] {
+  const named = NAMED[key];
+  if (named) return [/^(Shift|Control|Alt|Meta)$/.test(key) ? `${key}Left` : key, named];
+  if (/^F\d+$/.test(key)) return [key, 111 + Number(key.slice(1))];
+  if (/^[a-z]$/i.test(key)) return [`Key${key.toUpperCase()}`, key.toUpperCase().charCodeAt(0)];
+  const digit = /^\d$/.test(key) ? Number(key) : SHIFTED_DIGITS.indexOf(key);
+  if (digit >= 0) return [`Digit${digit}`, 48 + digit];
+  const [, code = "", keyCode = 0] = PUNCTUATION.find(([keys]) => keys.includes(key)) ?? [];
+  return [code, keyCode];
+}

@@ -1,0 +1,118 @@
+/** The course of every action: take the tab, act, let the page settle, report. */
+
+import { Fault } from "../../../fault";
+import type { Act, Action, Effects } from "../../../generated/protocol";
+import { Gone } from "../tab/script";
+import { Unanswered, type Visit } from "../tab/visit";
+import { drag } from "./drag";
+import { download, upload } from "./files";
+import { guardForeground } from "./foreground";
+import { press, type } from "./keyboard";
+import { check, click, hover, scroll } from "./pointer";
+import { report } from "./report";
+import { select } from "./select";
+import { settle } from "./settle";
+import { Rehearsed, Step } from "./step";
+import { answer, navigate, reload, traverse } from "./travel";
+import { wait } from "./wait";
+
+/** These send no input, or attach the debugger in their own way. */
+const HANDS_FREE = new Set(["load", "navigate", "back", "forward", "reload", "wait", "answer"]);
+
+export async function act(visit: Visit, request: Act): Promise<Effects> {
+  const { session } = visit;
+  const exclusive = request.action.kind !== "wait";
+  while (exclusive && session.acting) {
+    if (!(await session.pulse.until(() => !session.acting, visit.left))) {
+      throw new Fault("BUSY", "Another action is still running in this tab. Try again after it.");
+    }
+  }
+  session.acting ||= exclusive;
+  const step = new Step(visit, request);
+  try {
+    await run(step);
+    return await report(step);
+  } catch (error) {
+    session.owed = undefined;
+    throw step.began && exclusive ? afterInput(error) : error;
+  } finally {
+    step.downloads.dispose();
+    if (exclusive) session.acting = false;
+    session.pulse.beat();
+  }
+}
+
+async function run(step: Step): Promise<void> {
+  const { visit, request } = step;
+  const takesHands = !HANDS_FREE.has(request.action.kind) && !request.dryRun;
+  if (takesHands) await visit.frames().then(() => visit.attach());
+  const unguard = request.action.kind === "wait" ? undefined : await guardForeground(visit);
+  if (takesHands) keepChooserShut(visit, true);
+  try {
+    await dispatch(step, request.action);
+    await settle(step);
+  } catch (error) {
+    // A dialog or a closing tab cuts the action short, but it is a result rather than a failure.
+    if (!(error instanceof Rehearsed || (step.began && visit.isBlocked))) throw error;
+  } finally {
+    if (takesHands) keepChooserShut(visit, false);
+    await unguard?.();
+  }
+}
+
+/** A click by an agent must not open the system's file chooser in the person's face. */
+function keepChooserShut(visit: Visit, enabled: boolean): void {
+  const link = visit.session.debugger;
+  for (const sessionId of link.attached ? link.sessions : []) {
+    link.send("Page.setInterceptFileChooserDialog", { enabled }, sessionId).catch(() => {});
+  }
+}
+
+/** Once input has gone out, "try again" is no longer safe advice. */
+function afterInput(error: unknown): unknown {
+  if (!(error instanceof Gone || error instanceof Unanswered)) return error;
+  const why = error instanceof Gone ? "kept changing" : "stopped answering";
+  return new Fault(
+    "OUTCOME_UNKNOWN",
+    `The action was sent, and then the page ${why}. Read it before repeating anything.`,
+  );
+}
+
+function dispatch(step: Step, action: Action): Promise<void> {
+  switch (action.kind) {
+    case "load":
+      return Promise.resolve(step.begin());
+    case "navigate":
+      return navigate(step, action.url);
+    case "back":
+      return traverse(step, -1);
+    case "forward":
+      return traverse(step, 1);
+    case "reload":
+      return reload(step);
+    case "wait":
+      return wait(step, action.until);
+    case "click":
+      return click(step, action.at, action);
+    case "hover":
+      return hover(step, action.at);
+    case "type":
+      return type(step, action);
+    case "select":
+      return select(step, action.target, action.options);
+    case "check":
+      return check(step, action.target, action.checked);
+    case "press":
+      return press(step, action.target, action.chord, action.count);
+    case "scroll":
+      return scroll(step, action.target, action.way, action.pixels);
+    case "drag":
+      return drag(step, action.target, action.to);
+    case "upload":
+      return upload(step, action.target);
+    case "download":
+      return download(step, action.from);
+    case "answer":
+      return answer(step, action.accept, action.text);
+  }
+}

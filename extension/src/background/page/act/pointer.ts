@@ -1,0 +1,102 @@
+/** Actions of the pointer: click, hover, check and scroll. */
+
+import { Fault } from "../../../fault";
+import type { Spot, Target, Way } from "../../../generated/protocol";
+import type { Need } from "../../../page/act/reach";
+import { spell } from "../locate";
+import { keyOf } from "../outline/snapshot";
+import { Gone } from "../tab/script";
+import { NotYet } from "../tab/visit";
+import { type Aim, aim, aimAt } from "./aim";
+import * as hands from "./hands";
+import type { Step } from "./step";
+
+/** Menus and tips often open on a short timer. */
+export const PATIENCE_MS = 250;
+
+async function at(
+  step: Step,
+  spot: Spot,
+  need: Need,
+  use: (aim: Aim) => Promise<void>,
+): Promise<void> {
+  const { visit } = step;
+  step.patienceMs = PATIENCE_MS;
+  if ("element" in spot) {
+    return step.on(spot.element, "any", async (item, snapshot) =>
+      use(await aim(visit, snapshot, item, need)),
+    );
+  }
+  return visit.retry(async () => {
+    const snapshot = await step.look();
+    const aimed = await aimAt(visit, snapshot, spot.point);
+    await step.choose(aimed.item, snapshot);
+    await use(aimed);
+  });
+}
+
+export function click(step: Step, spot: Spot, press: hands.Press): Promise<void> {
+  return at(step, spot, "click", (aimed) => hands.click(step, aimed, press));
+}
+
+export function hover(step: Step, spot: Spot): Promise<void> {
+  return at(step, spot, "pointer", (aimed) => hands.hover(step, aimed));
+}
+
+export async function check(step: Step, target: Target, wanted: boolean): Promise<void> {
+  const { visit } = step;
+  const item = await step.on(target, "toggle", async (found, snapshot) => {
+    const checked = await visit.call(found.frame, "checked", found.node);
+    if (checked === null) {
+      throw new Fault(
+        "INVALID_ARGUMENT",
+        `${spell(target)} is not a checkbox, radio or switch. Click it instead.`,
+      );
+    }
+    if (checked && !wanted && found.role === "radio") {
+      throw new Fault("INVALID_ARGUMENT", "A radio button cannot be unchecked. Check another one.");
+    }
+    if (checked === wanted) step.notes.push(`It was already ${wanted ? "checked" : "unchecked"}.`);
+    else await hands.click(step, await aim(visit, snapshot, found, "click"), hands.PLAIN);
+    return found;
+  });
+  await visit.retry(async () => {
+    // A page may answer by replacing the box, as a list does with a finished task.
+    const checked = await visit.call(item.frame, "checked", item.node).catch((error: unknown) => {
+      if (error instanceof Gone) return wanted;
+      throw error;
+    });
+    if (checked === wanted) return;
+    throw new NotYet(
+      "COMMAND_FAILED",
+      `${spell(target)} did not take the click. Read the page for why.`,
+    );
+  });
+  step.expected.push(keyOf(item));
+}
+
+export async function scroll(
+  step: Step,
+  target: Target | null,
+  way: Way | null,
+  pixels: number | null,
+): Promise<void> {
+  const { visit } = step;
+  const item = target && (await step.on(target, way ? "region" : "any", async (found) => found));
+  const frame = item?.frame ?? (await step.look()).top;
+  step.begin();
+  step.scrolled = true;
+  if (item && !way) return visit.call(frame, "reveal", item.node);
+  const child = item && step.before?.lineOf(item)?.child;
+  const inner = step.before?.frames.find(({ frameId }) => frameId === child);
+  const node = inner ? null : (item?.node ?? null);
+  const { moved, percent } = await visit.call(
+    inner ?? frame,
+    "scroll",
+    node,
+    way ?? "down",
+    pixels,
+  );
+  step.notes.push(moved ? `Scrolled to ${percent}%.` : "It scrolls no further that way.");
+  step.scrolled = moved;
+}

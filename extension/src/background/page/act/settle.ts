@@ -1,0 +1,121 @@
+/** Waits for what an action caused: navigations, requests and changes to the document. */
+
+import type { Quiet } from "../../../page/activity";
+import type { Frame } from "../outline/snapshot";
+import { fromChild } from "../tab/capture";
+import { Gone, runInFrame } from "../tab/script";
+import type { Request } from "../tab/traffic";
+import type { Step } from "./step";
+
+/** The longest wait for requests. Whatever is slower is for `wait_for`. */
+const REQUESTS_MS = 2_000;
+/** A click gets this long to load a page, even if finding its target used up the call's time. */
+const NAVIGATION_MS = 10_000;
+/** The browser hears of a navigation a moment after the page starts it. */
+const NOTICE_MS = 500;
+const MAX_ROUNDS = 12;
+/** For a frame that cannot be asked. */
+const CHANGED: Quiet = { changed: true, leaving: false };
+const AWAITED = /^(xhr|fetch|script)$/;
+
+export async function settle(step: Step): Promise<void> {
+  const { visit, began, downloads } = step;
+  if (!began) return;
+  const { navigation, traffic } = visit.session;
+  /** A page that polls asks for the same address again and again; once is enough. */
+  const awaited = new Set<string>();
+  const addressOf = ({ method, url }: Request): string => `${method} ${url.split("?")[0]}`;
+  const loadingFrames = (): boolean =>
+    [...navigation.pending.values()].some(({ since }) => since >= began.at);
+  let stopAt = Date.now() + REQUESTS_MS;
+  // An action that follows will wait for its own target, and report whatever came late.
+  let patient = step.patienceMs > 0 && !step.request.brief;
+
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const { changed, leaving } = navigation.pending.has(0) ? CHANGED : await quiet(step);
+    if (leaving)
+      await visit.until(() => navigation.starts !== began.starts || loadingFrames(), NOTICE_MS);
+    // A page that was loading already is not this action's to wait for.
+    if (navigation.pending.has(0) && (navigation.starts !== began.starts || !step.before)) {
+      const limit = step.before ? Math.max(visit.left, NAVIGATION_MS) : visit.left;
+      if (!(await arrival(step, limit))) {
+        step.notes.push("The page is still loading.");
+        return;
+      }
+      [stopAt, patient] = [Date.now() + REQUESTS_MS, false];
+      continue;
+    }
+
+    const caused = traffic.requests.filter(
+      (request) =>
+        request.order > began.requests &&
+        AWAITED.test(request.kind) &&
+        !awaited.has(addressOf(request)),
+    );
+    for (const request of caused) awaited.add(addressOf(request));
+    const downloading = (): boolean =>
+      downloads.announced.size + downloads.ids.length > 0 && !downloads.finished;
+    const busy = (): boolean =>
+      caused.some(({ endedAt }) => !endedAt) || loadingFrames() || downloading();
+    if (caused.length > 0 || busy()) {
+      patient = false;
+      if (await visit.until(() => !busy() || navigation.pending.has(0), stopAt - Date.now()))
+        continue;
+      if (!downloading()) step.notes.push("A request that it started is still running.");
+      return;
+    }
+    const answered = changed || navigation.starts !== began.starts || navigation.opened.length > 0;
+    if (answered || !patient) return;
+    patient = false;
+    await firstSign(step);
+  }
+}
+
+/** The browser can drop events for listeners that are new, so the tab's status is asked too. */
+async function arrival({ visit }: Step, ms: number): Promise<boolean> {
+  const { navigation, tabId } = visit.session;
+  for (const end = Date.now() + ms; Date.now() < end; ) {
+    const slice = Math.min(NOTICE_MS, end - Date.now());
+    if (await visit.until(() => !navigation.pending.has(0), slice)) return true;
+    if ((await chrome.tabs.get(tabId)).status === "complete") navigation.stopped();
+  }
+  return !navigation.pending.has(0);
+}
+
+/** Only the top frame and the one acted in: others may be advertisements that never rest. */
+function framesOf(step: Step, top: Frame): Frame[] {
+  return step.frame && step.frame.frameId !== 0 ? [top, step.frame] : [top];
+}
+
+async function quiet(step: Step): Promise<Quiet> {
+  const { visit } = step;
+  const { navigation } = visit.session;
+  if (navigation.error) return CHANGED;
+  try {
+    const [top] = await visit.frames();
+    if (top.url === "about:blank") return CHANGED;
+    const reports = await Promise.all(
+      framesOf(step, top).map(async (frame) => {
+        const report = visit.call(frame, "quiet", !step.request.brief);
+        return frame === top ? report : ((await fromChild(visit, report)) ?? CHANGED);
+      }),
+    );
+    return { changed: reports.some((r) => r.changed), leaving: reports.some((r) => r.leaving) };
+  } catch (error) {
+    if (error instanceof Gone) return { changed: true, leaving: true };
+    throw error;
+  }
+}
+
+async function firstSign(step: Step): Promise<void> {
+  const { visit, downloads } = step;
+  const { tabId, pulse, navigation, traffic, watching } = visit.session;
+  const signs = (): string =>
+    `${navigation.starts} ${navigation.opened} ${traffic.count} ${downloads.ids}`;
+  const before = signs();
+  const frames = watching[0] ? framesOf(step, watching[0]) : [];
+  const change = Promise.race(
+    frames.map((frame) => runInFrame(tabId, frame, "nextChange", [])),
+  ).catch(() => {});
+  await pulse.race(change, step.patienceMs, () => visit.isBlocked || signs() !== before);
+}

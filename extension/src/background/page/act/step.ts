@@ -1,0 +1,73 @@
+/** One action in progress: what it found, and what it has to tell. */
+
+import type { Act, Element, Target } from "../../../generated/protocol";
+import { elementOf, locate } from "../locate";
+import type { Want } from "../outline/match";
+import type { Frame, Item, Snapshot } from "../outline/snapshot";
+import { capture } from "../tab/capture";
+import type { Visit } from "../tab/visit";
+import { Downloads } from "./downloads";
+
+/** Ends a dry run once the target is found. */
+export class Rehearsed extends Error {}
+
+export class Step {
+  readonly notes: string[] = [];
+  /** The keys of fields that now hold just what the agent asked for. */
+  readonly expected: string[] = [];
+  readonly downloads: Downloads;
+  /** The page just before the first input. */
+  before: Snapshot | undefined;
+  element: Element | undefined;
+  /** The frame that took the input. */
+  frame: Frame | undefined;
+  /** Set once the page has been touched: from then on a failure may have changed something. */
+  began: { at: number; requests: number; starts: number } | undefined;
+  /** How long to wait for a first sign, if the action seems to have done nothing. */
+  patienceMs = 0;
+  /** Report what has come into view, whether or not it is new. */
+  scrolled = false;
+  usedPageEvents = false;
+
+  constructor(
+    readonly visit: Visit,
+    readonly request: Act,
+  ) {
+    this.downloads = new Downloads(visit);
+  }
+
+  async look(): Promise<Snapshot> {
+    const snapshot = await capture(this.visit, { watch: true });
+    if (!this.began) this.before = snapshot;
+    return snapshot;
+  }
+
+  /** Waits until the target is there and `use` no longer throws `NotYet`. */
+  on<T>(
+    target: Target,
+    want: Want,
+    use: (item: Item, snapshot: Snapshot) => Promise<T>,
+    options = { evenHidden: false },
+  ): Promise<T> {
+    return this.visit.retry(async () => {
+      const snapshot = await this.look();
+      const item = await locate(this.visit, snapshot, target, want, options);
+      await this.choose(item, snapshot);
+      return use(item, snapshot);
+    });
+  }
+
+  /** Records what is about to be acted on. */
+  async choose(item: Item, snapshot: Snapshot): Promise<void> {
+    this.frame = item.frame;
+    if (!this.began) this.element = await elementOf(this.visit, snapshot, item);
+    if (this.request.dryRun) throw new Rehearsed();
+  }
+
+  /** Called just before any input. */
+  begin(): void {
+    if (this.request.dryRun) throw new Rehearsed();
+    const { traffic, navigation } = this.visit.session;
+    this.began ??= { at: Date.now(), requests: traffic.count, starts: navigation.starts };
+  }
+}

@@ -1,0 +1,43 @@
+/** The hub's calls about pages. */
+
+import type { Terms } from "../../generated/protocol";
+import type { Handlers } from "../handlers";
+import { idOf } from "../tabs/keys";
+import { act } from "./act/perform";
+import { evaluate } from "./evaluate";
+import { readConsole, readNetwork } from "./logs";
+import { openPage, showPage } from "./open";
+import { listOpened, markOpened } from "./opened";
+import { describe, find, read } from "./read";
+import { screenshot } from "./screenshot";
+import { stage } from "./staging";
+import { Session } from "./tab/session";
+import { Visit } from "./tab/visit";
+
+function visiting<R extends { terms: Terms }, T>(
+  handler: (visit: Visit, request: R) => Promise<T>,
+): (request: R) => Promise<T> {
+  return (request: R): Promise<T> =>
+    Visit.run(idOf(request.terms.tab), request.terms, (visit) => handler(visit, request));
+}
+
+export const pageHandlers = {
+  openPage,
+  showPage,
+  markOpened,
+  listOpened,
+  locatePage: async ({ tab }) => {
+    const { url, pendingUrl } = await chrome.tabs.get(idOf(tab));
+    return url || pendingUrl || "";
+  },
+  releasePage: ({ tab }) => Session.release(idOf(tab)),
+  readPage: visiting(read),
+  findElements: visiting(find),
+  describePage: visiting(describe),
+  act: visiting(act),
+  stageFile: (piece) => Session.use(idOf(piece.tab), (session) => stage(session, piece)),
+  screenshot: visiting(screenshot),
+  evaluate: visiting(evaluate),
+  readConsole: visiting(readConsole),
+  readNetwork: visiting(readNetwork),
+} satisfies Partial<Handlers>;

@@ -1,0 +1,165 @@
+/** Turns a target into exactly one element, or into an error that helps to name it better. */
+
+import { Fault } from "../../fault";
+import type { Element, Target } from "../../generated/protocol";
+import type { Match } from "../../page/scan/inspect";
+import { clip } from "../../page/strings";
+import { matchRole, matchText, type Want } from "./outline/match";
+import { rank } from "./outline/rank";
+import { identitiesOf } from "./outline/refs";
+import { renderItem } from "./outline/render";
+import type { Frame, Item, Snapshot } from "./outline/snapshot";
+import { inEachFrame } from "./tab/capture";
+import { NotYet, type Visit } from "./tab/visit";
+
+const CANDIDATES = 8;
+
+export function spell(target: Target): string {
+  if (target.by === "ref") return `e${target.number}`;
+  if (target.by === "css") return `css=${clip(target.selector, 200)}`;
+  if (target.by === "text") return JSON.stringify(clip(target.text, 200));
+  return `${target.role} ${JSON.stringify(clip(target.name, 200))}`;
+}
+
+/** An item as the agent sees it, with the text that tells it from its look-alikes. */
+export function present(visit: Visit, snapshot: Snapshot, item: Item): string {
+  const brief = { ...item, text: clip(item.text, 150) };
+  const line = renderItem(brief, visit.session.refs.namer(snapshot)(item));
+  const mark = identitiesOf(snapshot).distinction(item);
+  return mark ? `${line} near ${JSON.stringify(clip(mark, 60))}` : line;
+}
+
+export async function elementOf(visit: Visit, snapshot: Snapshot, item: Item): Promise<Element> {
+  const { secrets } = visit.session;
+  const { href, ...attributes } = await visit.call(item.frame, "attributes", item.node);
+  const signals = {
+    ...attributes,
+    href: href && secrets.strikeUrls(href),
+    role: item.role ?? "text",
+    name: secrets.strike(clip(item.text.trim(), 200)),
+    nearby: identitiesOf(snapshot)
+      .nearby(item)
+      .map((text) => clip(text, 80)),
+  };
+  return { line: secrets.strike(present(visit, snapshot, item)), signals };
+}
+
+export function listOf(visit: Visit, snapshot: Snapshot, items: Item[]): string {
+  const lines = items.slice(0, CANDIDATES).map((item) => `\n${present(visit, snapshot, item)}`);
+  const more = items.length - lines.length;
+  return lines.join("") + (more > 0 ? `\n(and ${more} more)` : "");
+}
+
+/** Everything that the target means now. `hidden` elements are left out of the outline. */
+export async function matches(
+  visit: Visit,
+  snapshot: Snapshot,
+  target: Target,
+  want: Want,
+): Promise<{ shown: Item[]; hidden: Item[] }> {
+  if (target.by === "text") return { shown: matchText(snapshot, target.text, want), hidden: [] };
+  if (target.by === "role") {
+    return { shown: matchRole(snapshot, target.role, target.name), hidden: [] };
+  }
+  const found =
+    target.by === "css"
+      ? await bySelector(visit, snapshot, target.selector)
+      : await byRef(visit, snapshot, target.number);
+  const items = (shown: boolean): Item[] =>
+    found.filter((match) => match.shown === shown).map((match) => match.item);
+  return { shown: items(true), hidden: items(false) };
+}
+
+interface Found {
+  item: Item;
+  shown: boolean;
+}
+
+function adopt(snapshot: Snapshot, frame: Frame, { part, shown }: Match): Found {
+  const outlined = snapshot.find(frame, part.node);
+  return { item: outlined ?? { ...part, frame }, shown: shown || outlined !== undefined };
+}
+
+async function bySelector(visit: Visit, snapshot: Snapshot, selector: string): Promise<Found[]> {
+  const found = await inEachFrame(visit, snapshot.frames, async (frame) => {
+    const selected = await visit.call(frame, "select", selector);
+    if (selected) return selected.map((match) => adopt(snapshot, frame, match));
+    throw new Fault("INVALID_ARGUMENT", `${JSON.stringify(selector)} is not a CSS selector.`);
+  });
+  return found.flatMap((items) => items ?? []);
+}
+
+async function byRef(visit: Visit, snapshot: Snapshot, ref: number): Promise<Found[]> {
+  const identity = visit.session.refs.identity(ref);
+  if (!identity) {
+    throw new Fault("NOT_FOUND", `e${ref} is not a ref of this tab. Read the page for its refs.`);
+  }
+  const item = identitiesOf(snapshot).recognize(identity);
+  if (item) {
+    visit.session.refs.inherit(ref, item);
+    return [{ item, shown: true }];
+  }
+  // It may be hidden for now, or never have been in the outline, as with a `css=` match.
+  const frame = snapshot.frames.find(({ documentId }) => documentId === identity.documentId);
+  if (!frame || (identity.outlined && snapshot.find(frame, identity.node))) return [];
+  const match = await visit.call(frame, "partAt", identity.node);
+  const same = match && (match.part.text === identity.name || !identity.outlined);
+  return same ? [adopt(snapshot, frame, match)] : [];
+}
+
+export async function locate(
+  visit: Visit,
+  snapshot: Snapshot,
+  target: Target,
+  want: Want,
+  { evenHidden } = { evenHidden: false },
+): Promise<Item> {
+  const { shown, hidden } = await matches(visit, snapshot, target, want);
+  const items = shown.length === 0 && evenHidden ? hidden : shown;
+  const [only] = items;
+  if (only && items.length === 1) return only;
+  if (only) {
+    const list = listOf(visit, snapshot, items);
+    throw new Fault(
+      "AMBIGUOUS",
+      `${spell(target)} means ${items.length} elements. Use a ref:${list}`,
+    );
+  }
+  if (hidden.length > 0)
+    throw new NotYet("TIMEOUT", `${spell(target)} is hidden. Reveal it first.`);
+  if (target.by === "ref") throw stale(visit, snapshot, target.number);
+  const near =
+    target.by === "css" ? [] : similar(snapshot, target.by === "text" ? target.text : target.name);
+  const next =
+    near.length > 0 ? `Similar:${listOf(visit, snapshot, near.slice(0, 4))}` : "Read the page.";
+  throw new NotYet("NOT_FOUND", `Nothing on the page is ${spell(target)}. ${next}`);
+}
+
+function stale(visit: Visit, snapshot: Snapshot, ref: number): Fault {
+  const identity = visit.session.refs.identity(ref);
+  if (!identity || !snapshot.frames.some((frame) => frame.documentId === identity.documentId)) {
+    return new Fault(
+      "NOT_FOUND",
+      `e${ref} belongs to a page that the tab has left. Read this one.`,
+    );
+  }
+  const [mark] = identity.marks;
+  const near = mark && identity.hadLookAlikes ? ` near ${JSON.stringify(clip(mark, 60))}` : "";
+  const was = `e${ref} was ${identity.role ?? "text"} ${JSON.stringify(clip(identity.name, 80))}${near}`;
+  const alikes = identitiesOf(snapshot).lookAlikes(identity);
+  const candidates = alikes.length > 0 ? alikes : similar(snapshot, identity.name).slice(0, 4);
+  const next =
+    candidates.length > 0 ? `Candidates:${listOf(visit, snapshot, candidates)}` : "Read the page.";
+  return new Fault("NOT_FOUND", `${was}, and nothing is clearly that now. ${next}`);
+}
+
+/** The controls that best match some words, judged with the text on their line. */
+export function similar(snapshot: Snapshot, words: string): Item[] {
+  const controls = snapshot.items.filter((item) => item.control);
+  const lines = controls.map((item) => {
+    const around = snapshot.lineOf(item)?.parts.filter((part) => !part.role) ?? [];
+    return { parts: [item, item, ...around.slice(0, 6)] };
+  });
+  const passages = lines.map((_, at) => ({ from: at, to: at + 1, heading: at }));
+  return rank(lines, passages, words).flatMap(({ from }) => controls[from] ?? []);
+}

@@ -1,0 +1,91 @@
+/** Says what differs between two snapshots of a document. */
+
+import { clip } from "../../../page/strings";
+import { renderLine, type Sheet } from "./render";
+import { keyOf, type PageLine, type Snapshot } from "./snapshot";
+
+const GONE_NAMED = 3;
+
+export interface Changes {
+  /** New or altered lines. */
+  fresh: PageLine[];
+  gone: PageLine[];
+  /** Lines that only changed places. */
+  moved: PageLine[];
+}
+
+/** `expected` holds the keys of fields whose new value the agent set itself and need not hear. */
+export function compare(before: Snapshot, after: Snapshot, expected: Set<string>): Changes {
+  const content = (line: PageLine): string => {
+    let text = "";
+    for (const item of line.parts) {
+      text += `\n${item.text}`;
+      if (!item.role) continue;
+      const own = expected.has(keyOf(item)) ? "" : `${item.value ?? ""}\t${item.checked ?? false}`;
+      text += `\t${item.role}\t${item.role === "pane" ? "" : (item.state ?? "")}\t${own}`;
+    }
+    return text;
+  };
+  const place = (line: PageLine): string => (line.parts[0] ? keyOf(line.parts[0]) : "");
+
+  // A line keeps its partner if it can; after a re-render any equal line will do.
+  const partners = new Map<PageLine, PageLine>();
+  let [fresh, gone] = [after.lines, before.lines];
+  for (const key of [(line: PageLine) => place(line) + content(line), content]) {
+    const waiting = Map.groupBy(gone.toReversed(), key);
+    fresh = fresh.filter((line) => {
+      const partner = waiting.get(key(line))?.pop();
+      if (partner) partners.set(line, partner);
+      return !partner;
+    });
+    const taken = new Set(partners.values());
+    gone = gone.filter((line) => !taken.has(line));
+  }
+  const altered = new Set(fresh.map(place));
+  return {
+    fresh,
+    gone: gone.filter((line) => !altered.has(place(line))),
+    moved: fresh.length + gone.length === 0 ? displaced(before, after, content) : [],
+  };
+}
+
+function displaced(
+  before: Snapshot,
+  after: Snapshot,
+  content: (line: PageLine) => string,
+): PageLine[] {
+  const differs = (line: PageLine, at: number): boolean => {
+    const earlier = before.lines[at];
+    return earlier === undefined || content(earlier) !== content(line);
+  };
+  const first = after.lines.findIndex(differs);
+  return first < 0 ? [] : after.lines.slice(first, after.lines.findLastIndex(differs) + 1);
+}
+
+export function isUrgent(line: PageLine): boolean {
+  return line.alert === true || line.parts.some((item) => item.state?.includes("invalid"));
+}
+
+/** Alerts first, then dialogs, then what is in view, for as long as the sheet has room. */
+export function writeChanges(sheet: Sheet, { fresh, gone, moved }: Changes): void {
+  const urgency = (line: PageLine): number =>
+    isUrgent(line) ? 0 : line.modal ? 1 : line.inView ? 2 : 3;
+  const lines = [...fresh.toSorted((a, b) => urgency(a) - urgency(b)), ...moved];
+  const reserve = 60;
+  if (moved.length > 0) sheet.text("(new order)");
+  sheet.left -= reserve;
+  const stop = lines.findIndex(
+    (line) => !sheet.line(line.alert ? { ...line, prefix: "alert: " } : line),
+  );
+  sheet.left += reserve;
+  if (stop >= 0) sheet.text(`(${lines.length - stop} more changed lines)`);
+  if (gone.length === 0) return;
+  const named = gone.slice(0, GONE_NAMED).map((line) => clip(plain(line), 32));
+  const more = gone.length > named.length ? ` and ${gone.length - named.length} more lines` : "";
+  if (!sheet.text(`(gone: ${named.join("; ")}${more})`)) sheet.text(`(${gone.length} lines gone)`);
+}
+
+function plain(line: PageLine): string {
+  const parts = line.parts.map((item) => ({ ...item, value: undefined }));
+  return renderLine({ parts }, undefined).trim();
+}

@@ -1,0 +1,89 @@
+/** Finds the items that a name, a label or a visible text means. */
+
+import { squash } from "../../../page/strings";
+import type { Item, Snapshot } from "./snapshot";
+
+/** What the command is going to do, which settles a tie between a field and its caption. */
+export type Want = "any" | "field" | "list" | "toggle" | "region";
+
+const SUITS: Record<Want, RegExp> = {
+  any: /./,
+  field: /^(textbox|searchbox|combobox|spinbutton|slider)$/,
+  list: /^(combobox|listbox)$/,
+  toggle: /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/,
+  region: /^(heading|pane|dialog|form|table|grid|region|navigation|iframe)$/,
+};
+
+/** Ignores case, spacing and the marks that decorate labels. */
+function fold(text: string): string {
+  return squash(text.toLowerCase().replace(/[‘’]/g, "'")).replace(/\s*[*:…]+$/, "");
+}
+
+function roleOf(item: Item, snapshot: Snapshot): string {
+  return item.role ?? (snapshot.lineOf(item)?.heading ? "heading" : "text");
+}
+
+type Test = (item: Item) => boolean;
+
+function firstTier(snapshot: Snapshot, pool: Item[], tiers: Test[]): Item[] {
+  for (const tier of tiers) {
+    const found = pool.filter(tier);
+    // Behind an open dialog nothing can be used.
+    const inDialog = found.filter((item) => snapshot.lineOf(item)?.modal);
+    if (found.length > 0) return inDialog.length > 0 ? inDialog : found;
+  }
+  return [];
+}
+
+function tests(text: string): { same: Test; named: Test; aliased: Test; partly: Test } {
+  const wanted = fold(text);
+  const escaped = wanted.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  // Whole words only, so that "Row 1" is not found in "Row 12". Han and kana have no spaces.
+  const letter = "[\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}\\d]";
+  const words = new RegExp(`(?<!${letter})${escaped}(?!${letter})`, "iu");
+  const is = (other: string): boolean =>
+    other.length < wanted.length * 2 + 8 && fold(other) === wanted;
+  return {
+    same: (item) => item.text.trim() === text,
+    named: (item) => is(item.text),
+    aliased: (item) => item.aliases?.some(is) ?? false,
+    partly: (item) => words.test(item.text),
+  };
+}
+
+export function matchRole(snapshot: Snapshot, role: string, name: string): Item[] {
+  const pool = snapshot.items.filter((item) => roleOf(item, snapshot) === role);
+  return matchName(snapshot, pool, name);
+}
+
+export function matchName(snapshot: Snapshot, pool: Item[], name: string): Item[] {
+  const { same, named, aliased, partly } = tests(name);
+  return firstTier(snapshot, pool, [same, named, aliased, partly]);
+}
+
+export function matchText(snapshot: Snapshot, text: string, want: Want): Item[] {
+  const { named, aliased, partly } = tests(text);
+  const suits: Test = (item) =>
+    want === "any" ? item.control === true : SUITS[want].test(roleOf(item, snapshot));
+  const exactly: Test = (item) => named(item) || aliased(item);
+  const loosely: Test[] = [(item) => suits(item) && partly(item)];
+  // For a click, exact text beats part of a button's name; for typing, any field beats text.
+  const middle = want === "any" ? [exactly, ...loosely] : [...loosely, exactly];
+  const tiers = [(item: Item) => suits(item) && exactly(item), ...middle, partly];
+  const found = firstTier(snapshot, snapshot.items, tiers);
+  const distinct = [
+    ...new Map(found.map((item) => [`${item.frame.frameId}:${item.node}`, item])).values(),
+  ];
+  return want === "any" || want === "region"
+    ? distinct
+    : distinct.map((item) => (item.role ? item : (captioned(snapshot, item, suits) ?? item)));
+}
+
+/** The unlabelled field that directly follows a piece of text. */
+function captioned(snapshot: Snapshot, caption: Item, suits: Test): Item | undefined {
+  const from = (caption.index ?? 0) + 1;
+  const next = snapshot.items
+    .slice(from, from + 3)
+    .find((item) => /[\p{L}\d]/u.test(item.text) || item.role);
+  return next && suits(next) ? next : undefined;
+}

@@ -1,0 +1,151 @@
+/** Decides which lines a read gives, and in what order. */
+
+import { clip } from "../../../page/strings";
+import { type Passage, passagesOf, rank } from "./rank";
+import { identitiesOf } from "./refs";
+import { lineCost, type Namer, SAMPLE_REF, type Sheet } from "./render";
+import type { Item, PageLine, Snapshot } from "./snapshot";
+import { estimateTokens } from "./tokens";
+
+/** The best matches bring the passage after them, which often finishes the thought. */
+const FOLLOWED = 3;
+
+/** A line, or a mark between lines that are not neighbours on the page. */
+export type Entry = PageLine | string;
+
+export function fits(lines: PageLine[], tokens: number, namer: Namer | undefined): boolean {
+  let left = tokens;
+  return lines.every((line) => {
+    left -= lineCost(line, namer);
+    return left >= 0;
+  });
+}
+
+export function dialogsFirst(lines: PageLine[]): Entry[] {
+  const modal = lines.filter((line) => line.modal);
+  if (modal.length === 0 || modal.length === lines.length) return lines;
+  return [...modal, "(behind the dialog)", ...lines.filter((line) => !line.modal)];
+}
+
+/** What is in view, and then everything else, going on from there and round from the top. */
+export function viewFirst(lines: PageLine[]): { view: Entry[]; rest: Entry[] } {
+  const seen = (line: PageLine): boolean => Boolean(line.inView || line.modal);
+  const start = Math.max(
+    lines.findIndex((line) => line.inView),
+    0,
+  );
+  const below = lines.slice(start).filter((line) => !seen(line));
+  const above = lines.slice(0, start).filter((line) => !seen(line));
+  return {
+    view: dialogsFirst(lines.filter(seen)),
+    rest: above.length > 0 ? [...below, "(from the top of the page)", ...above] : below,
+  };
+}
+
+/** Each passage that matches, best first, under its heading and its table's column names. */
+export function bestFirst(lines: PageLine[], query: string): Entry[] {
+  const passages = passagesOf(lines);
+  const after = new Map(passages.map((passage) => [passage.from, passage]));
+  const entries: Entry[] = [];
+  const given = new Set<Passage>();
+  let last: Passage | undefined;
+  const give = (passage: Passage): void => {
+    if (given.has(passage)) return;
+    given.add(passage);
+    if (last?.to !== passage.from) {
+      if (last) entries.push("…");
+      entries.push(...contextOf(lines, passage, last));
+    }
+    entries.push(...lines.slice(passage.from, passage.to));
+    last = passage;
+  };
+  rank(lines, passages, query).forEach((passage, place) => {
+    give(passage);
+    const next = after.get(passage.to);
+    const goesOn = next?.heading === passage.heading && !lines[passage.from]?.row;
+    if (next && goesOn && place < FOLLOWED) give(next);
+  });
+  return entries;
+}
+
+function contextOf(lines: PageLine[], passage: Passage, last: Passage | undefined): PageLine[] {
+  const context: PageLine[] = [];
+  let level = lines[passage.from]?.heading ?? 7;
+  const sameSection = last !== undefined && last.heading === passage.heading;
+  // "Panics" or "Examples" says little without the heading above it.
+  for (let at = passage.heading ?? -1; at >= 0 && level > 1 && !sameSection; at--) {
+    const line = lines[at];
+    if (!line?.heading || line.heading >= level) continue;
+    context.unshift(asHeading(line));
+    level = line.heading;
+    if (context.length === (passage.from === passage.heading ? 1 : 2)) break;
+  }
+  let top = passage.from;
+  while (lines[top]?.row === "body" && lines[top - 1]?.row) top--;
+  const columns = lines[top];
+  return top !== passage.from && columns?.row === "head" ? [...context, columns] : context;
+}
+
+function headingText(line: PageLine): string {
+  const text = line.parts.map((part) => (part.role ? ` ${part.text}` : part.text)).join("");
+  return clip(text.replace(/\s+/g, " ").trim(), 100);
+}
+
+/** A heading without its links, for where it is only a signpost. */
+function asHeading(line: PageLine): PageLine {
+  const [first] = line.parts;
+  if (!first) return line;
+  const { node, join, frame } = first;
+  return { heading: line.heading, parts: [{ node, join, frame, text: headingText(line) }] };
+}
+
+/** Writes the headings of the lines, as many levels as fit, with refs to read them by. */
+export function writeMap(sheet: Sheet, entries: Entry[]): void {
+  const headings = entries.filter(
+    (entry) => typeof entry !== "string" && entry.heading,
+  ) as PageLine[];
+  const row = (line: PageLine, namer: Namer | undefined): string => {
+    const ref = namer && line.parts[0] ? ` [${namer(line.parts[0])}]` : "";
+    return `${"#".repeat(line.heading ?? 1)} ${headingText(line).replace(/\[(e\d+)\]/g, "($1)")}${ref}`;
+  };
+  if (headings.length === 0 || !sheet.text("(further sections; read one with target)")) return;
+  const reserve = 12;
+  let room = sheet.left - reserve;
+  const chosen = new Set<PageLine>();
+  for (const line of headings.toSorted((a, b) => (a.heading ?? 0) - (b.heading ?? 0))) {
+    room -= estimateTokens(row(line, sheet.namer && SAMPLE_REF)) + 1;
+    if (room < 0) break;
+    chosen.add(line);
+  }
+  for (const line of headings) if (chosen.has(line)) sheet.text(row(line, sheet.namer));
+  if (chosen.size < headings.length) sheet.text(`(${headings.length - chosen.size} more headings)`);
+}
+
+/** A heading's section, or else the lines with parts that the scan marked as inside the item. */
+export function linesOf(snapshot: Snapshot, item: Item | undefined): PageLine[] {
+  const line = item && snapshot.lineOf(item);
+  if (line?.heading) {
+    const level = line.heading;
+    const rest = snapshot.lines.slice(snapshot.lines.indexOf(line));
+    const end = rest.findIndex((other, at) => at > 0 && (other.heading ?? 7) <= level);
+    return end < 0 ? rest : rest.slice(0, end);
+  }
+  return snapshot.lines
+    .map((other) => ({ ...other, parts: other.parts.filter((part) => part.inside) }))
+    .filter((other) => other.parts.length > 0);
+}
+
+/** One line a control. A look-alike keeps the text that tells it from the others. */
+export function controlLines(snapshot: Snapshot, lines: PageLine[]): PageLine[] {
+  const identities = identitiesOf(snapshot);
+  return lines.flatMap(({ parts, inView, modal }) =>
+    parts
+      .filter((item) => item.control)
+      .map((item) => {
+        const mark = identities.distinction(item);
+        const { node, join, frame } = item;
+        const note = mark ? [{ node, join, frame, text: ` (${clip(mark, 60)})` }] : [];
+        return { inView, modal, parts: [item, ...note] };
+      }),
+  );
+}

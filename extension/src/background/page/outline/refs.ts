@@ -1,0 +1,74 @@
+/** The refs of one tab. A ref is bound for good to the identity its element had when first shown. */
+
+import { Identities, type Identity } from "./identity";
+import type { Namer } from "./render";
+import { type Item, keyOf, type Snapshot } from "./snapshot";
+
+const MAX_REFS = 20_000;
+const COUNTER = "lastRef";
+
+/** One counter serves all tabs and outlives the worker, so a number is never given twice. */
+let last = 0;
+let saved = 0;
+
+export async function loadRefCounter(): Promise<void> {
+  if (last > 0) return;
+  const stored = await chrome.storage.session.get<{ [COUNTER]?: number }>(COUNTER);
+  last = Math.max(last, stored[COUNTER] ?? 0);
+}
+
+function nextNumber(): number {
+  last++;
+  if (last > saved) {
+    saved = last + 500;
+    void chrome.storage.session.set({ [COUNTER]: saved });
+  }
+  return last;
+}
+
+const cache = new WeakMap<Snapshot, Identities>();
+
+export function identitiesOf(snapshot: Snapshot): Identities {
+  const identities = cache.get(snapshot) ?? new Identities(snapshot);
+  cache.set(snapshot, identities);
+  return identities;
+}
+
+export class Refs {
+  readonly #identities = new Map<number, Identity>();
+  readonly #numbers = new Map<string, number>();
+
+  identity(ref: number): Identity | undefined {
+    return this.#identities.get(ref);
+  }
+
+  namer(snapshot: Snapshot): Namer {
+    return (item) => `e${this.#number(item, snapshot)}`;
+  }
+
+  /** Lets the element that took another's place go on under its ref. */
+  inherit(ref: number, item: Item): void {
+    this.#numbers.set(slotOf(item), ref);
+  }
+
+  #number(item: Item, snapshot: Snapshot): number {
+    const identities = identitiesOf(snapshot);
+    const known = this.#numbers.get(slotOf(item));
+    const identity = known === undefined ? undefined : this.#identities.get(known);
+    if (known !== undefined && identity) {
+      if (item.index === undefined || identities.recognize(identity) === item) return known;
+    }
+    const number = nextNumber();
+    this.#identities.set(number, identities.of(item));
+    this.#numbers.set(slotOf(item), number);
+    for (const table of [this.#identities, this.#numbers] as Map<unknown, unknown>[]) {
+      if (table.size > MAX_REFS) table.delete(table.keys().next().value);
+    }
+    return number;
+  }
+}
+
+/** One element can hold several runs of text, and each may get a ref. */
+function slotOf(item: Item): string {
+  return item.role ? keyOf(item) : `${keyOf(item)}:${item.text}`;
+}

@@ -1,0 +1,85 @@
+/** Writes lines as text, within a budget. */
+
+import { head } from "../../../page/strings";
+import type { Item, PageLine } from "./snapshot";
+import { estimateTokens } from "./tokens";
+
+/** Gives an item its ref. Without one, the outline is plain text. */
+export type Namer = (item: Item) => string;
+
+/** Costs as much as any real ref, so that a line can be priced before refs are spent on it. */
+export const SAMPLE_REF: Namer = () => "e100000";
+
+/** Page text must not pass for a ref. */
+function defuse(text: string): string {
+  return text.includes("[e") ? text.replace(/\[(e\d+)\]/g, "($1)") : text;
+}
+
+export function renderItem(item: Item, ref?: string): string {
+  const words = [item.role ?? "text"];
+  if (item.text) words.push(JSON.stringify(defuse(item.text.trim())));
+  if (ref) words.push(`[${ref}]`);
+  if (item.value) words.push(`= ${JSON.stringify(defuse(item.value))}`);
+  if (item.checked) words.push(item.checked === "mixed" ? "mixed" : "checked");
+  if (item.state) words.push(defuse(item.state));
+  return words.join(" ");
+}
+
+export function renderLine(line: PageLine, namer: Namer | undefined): string {
+  let text = "";
+  let afterElement = false;
+  for (const item of line.parts) {
+    let piece: string;
+    if (!item.role) piece = defuse(item.text);
+    else if (namer) piece = renderItem(item, item.control ? namer(item) : undefined);
+    else piece = defuse(item.value ? `${item.text}: ${item.value}` : item.text);
+    const touches = item.role ? !/[\s([<]$/.test(text) : afterElement && /^[\p{L}\d]/u.test(piece);
+    text += text && touches ? ` ${piece}` : piece;
+    afterElement = item.role !== undefined;
+  }
+  if (line.row) return `| ${text}`;
+  return (line.heading ? `${"#".repeat(line.heading)} ` : (line.prefix ?? "")) + text;
+}
+
+export function lineCost(line: PageLine, namer: Namer | undefined): number {
+  return estimateTokens(renderLine(line, namer && SAMPLE_REF)) + 1;
+}
+
+/** Text that grows until its tokens are spent. */
+export class Sheet {
+  readonly #rows: string[] = [];
+
+  constructor(
+    public left: number,
+    readonly namer: Namer | undefined,
+  ) {}
+
+  get isEmpty(): boolean {
+    return this.#rows.length === 0;
+  }
+
+  /** Adds the line if it fits. */
+  line(line: PageLine): boolean {
+    if (lineCost(line, this.namer) > this.left) return false;
+    return this.text(renderLine(line, this.namer));
+  }
+
+  text(text: string): boolean {
+    const cost = estimateTokens(text) + 1;
+    if (cost > this.left) return false;
+    this.left -= cost;
+    this.#rows.push(text);
+    return true;
+  }
+
+  /** Adds as much of the text as fits, and returns how long that is. */
+  start(text: string): number {
+    let piece = head(text, this.left * 6);
+    while (piece && !this.text(piece)) piece = head(piece, Math.floor(piece.length * 0.8));
+    return piece.length;
+  }
+
+  toString(): string {
+    return this.#rows.join("\n");
+  }
+}

@@ -1,0 +1,97 @@
+/** Scans every frame of a tab into one snapshot. */
+
+import type { Scan } from "../../../page/scan/model";
+import { type Frame, type FrameScan, type Item, Snapshot } from "../outline/snapshot";
+import { Gone } from "./script";
+import type { Visit } from "./visit";
+
+/** A hung advertisement must not hold up the page around it. */
+const CHILD_MS = 1_500;
+const MAX_RETRIES = 5;
+
+/** The result of work in a child frame, or nothing if that fails or is slow. */
+export async function fromChild<T>(visit: Visit, work: Promise<T>): Promise<T | undefined> {
+  const done = await visit.session.pulse.race(
+    work.catch(() => undefined),
+    CHILD_MS,
+  );
+  return done?.value;
+}
+
+/** The usable frames, each known to its parent by its element. */
+export async function linkedFrames(visit: Visit): Promise<[Frame, ...Frame[]]> {
+  const frames = await visit.frames();
+  const { session } = visit;
+  const known = session.linked;
+  const link = async (child: Frame): Promise<void> => {
+    const parent = frames.find((frame) => frame.frameId === child.parentFrameId);
+    if (!parent || known.has(child.documentId)) return;
+    const word = crypto.randomUUID();
+    await visit.call(parent, "expectChild", word, child.frameId);
+    await visit.call(child, "greetParent", word);
+    await visit.call(parent, "childGreeted", child.frameId);
+    known.add(child.documentId);
+  };
+  await Promise.all(frames.slice(1).map((child) => fromChild(visit, link(child))));
+  session.linked = new Set(frames.map((frame) => frame.documentId).filter((id) => known.has(id)));
+  return frames;
+}
+
+export function inEachFrame<T>(
+  visit: Visit,
+  frames: Frame[],
+  work: (frame: Frame) => Promise<T>,
+): Promise<(T | undefined)[]> {
+  return Promise.all(
+    frames.map((frame) => {
+      if (frame.url === "about:blank" && frame.frameId === 0) return undefined;
+      if (frame.frameId === 0) return work(frame);
+      return visit.session.linked.has(frame.documentId) ? fromChild(visit, work(frame)) : undefined;
+    }),
+  );
+}
+
+export interface CaptureOptions {
+  /** Marks the parts of this element as `inside`. */
+  within?: Item;
+  /** Has the frames count changes from now on. */
+  watch?: boolean;
+}
+
+export async function capture(visit: Visit, options: CaptureOptions = {}): Promise<Snapshot> {
+  for (let retries = 0; ; retries++) {
+    try {
+      return await captureOnce(visit, options);
+    } catch (error) {
+      if (!(error instanceof Gone) || options.within || retries === MAX_RETRIES) throw error;
+      const { navigation } = visit.session;
+      const commits = navigation.commits(0);
+      await visit.until(() => navigation.commits(0) !== commits, 20 * 3 ** retries);
+    }
+  }
+}
+
+async function captureOnce(visit: Visit, options: CaptureOptions): Promise<Snapshot> {
+  const { within, watch = false } = options;
+  const frames = await linkedFrames(visit);
+  const scans = await inEachFrame(visit, frames, (frame): Promise<Scan> => {
+    const marked = within?.frame.documentId === frame.documentId;
+    return visit.call(frame, "scan", { within: marked ? within.node : undefined, watch });
+  });
+  visit.assertFree();
+  const { secrets } = visit.session;
+  secrets.learn(scans.flatMap((scan) => scan?.secrets ?? []));
+  const byFrame = new Map<number, FrameScan>(
+    frames.map((frame, at) => [frame.frameId, { frame, scan: scans[at] ?? "not answering" }]),
+  );
+  const snapshot = new Snapshot(frames[0], byFrame, secrets.spellings);
+  if (watch) visit.session.watching = snapshot.frames;
+  return snapshot;
+}
+
+/** Learns what the secret fields hold now, for calls that take no snapshot. */
+export async function learnSecrets(visit: Visit): Promise<void> {
+  const frames = await linkedFrames(visit);
+  const values = await inEachFrame(visit, frames, (frame) => visit.call(frame, "secretValues"));
+  visit.session.secrets.learn(values.flatMap((found) => found ?? []));
+}

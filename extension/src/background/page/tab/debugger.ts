@@ -1,0 +1,161 @@
+/** One tab's debugger connection: attached when an action needs it, dropped when the tab is idle. */
+
+import type { Protocol } from "devtools-protocol";
+import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping";
+import type { Pulse } from "./pulse";
+
+type Commands = ProtocolMapping.Commands;
+type Events = ProtocolMapping.Events;
+type Listener<E extends keyof Events> = (event: Events[E][0], sessionId?: string) => void;
+
+export class Debugger {
+  attached = false;
+  /** Why the debugger is not to be had. */
+  refusal: string | undefined;
+  dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
+  #declined = false;
+  #attaching: Promise<void> | undefined;
+  #console = false;
+  #painting = false;
+  /** The sessions of cross-origin frames, which live in other processes. */
+  readonly #children = new Set<string>();
+  readonly #listeners = new Map<string, Set<Listener<never>>>();
+
+  constructor(
+    private readonly tabId: number,
+    private readonly pulse: Pulse,
+  ) {
+    this.on("Page.javascriptDialogOpening", (dialog) => {
+      this.dialog = dialog;
+    });
+    this.on("Page.javascriptDialogClosed", () => {
+      this.dialog = undefined;
+    });
+    this.on("Target.attachedToTarget", ({ sessionId }) => {
+      this.#children.add(sessionId);
+      void this.#enable(sessionId);
+    });
+    this.on("Target.detachedFromTarget", ({ sessionId }) => this.#children.delete(sessionId));
+  }
+
+  /** Tries to attach; see `attached` for how it went. On a hung page this never resolves. */
+  attach(): Promise<void> {
+    if (this.#declined) return Promise.resolve();
+    this.#attaching ??= this.#attach();
+    return this.#attaching;
+  }
+
+  async #attach(): Promise<void> {
+    try {
+      await chrome.debugger.attach({ tabId: this.tabId }, "1.3");
+    } catch (error) {
+      this.#dropped(error instanceof Error ? error.message : String(error));
+      return;
+    }
+    this.attached = true;
+    this.refusal = undefined;
+    chrome.debugger.onEvent.addListener(this.#onEvent);
+    chrome.debugger.onDetach.addListener(this.#onDetach);
+    // Without focus emulation a background tab draws no frames and silently loses clicks.
+    const focus = this.send("Emulation.setFocusEmulationEnabled", { enabled: true });
+    await Promise.allSettled([this.#enable(undefined), focus]);
+  }
+
+  async #enable(sessionId: string | undefined): Promise<void> {
+    const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true };
+    await Promise.allSettled([
+      this.send("Page.enable", {}, sessionId),
+      this.send("Network.enable", { maxTotalBufferSize: 1, maxPostDataSize: 1 }, sessionId),
+      this.send("Target.setAutoAttach", { ...frames, filter: [{ type: "iframe" }] }, sessionId),
+      this.#console && this.#enableConsole(sessionId),
+    ]);
+  }
+
+  /**
+   * Unless something records it, a background tab soon drops to a frame a second, and input
+   * and screenshots wait on frames.
+   */
+  keepPainting(): void {
+    if (!this.attached) return;
+    const speck = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 } as const;
+    if (!this.#painting) this.send("Page.startScreencast", speck).catch(() => {});
+    this.#painting = true;
+  }
+
+  stopPainting(): void {
+    if (this.#painting) this.send("Page.stopScreencast", undefined).catch(() => {});
+    this.#painting = false;
+  }
+
+  /** Pages can tell when the console is watched, so it waits until asked for. It replays. */
+  async watchConsole(): Promise<void> {
+    if (this.#console) return;
+    this.#console = true;
+    await Promise.all(this.sessions.map((sessionId) => this.#enableConsole(sessionId)));
+  }
+
+  async #enableConsole(sessionId: string | undefined): Promise<void> {
+    await Promise.allSettled([
+      this.send("Runtime.enable", undefined, sessionId),
+      this.send("Log.enable", undefined, sessionId),
+    ]);
+  }
+
+  get sessions(): (string | undefined)[] {
+    return [undefined, ...this.#children];
+  }
+
+  async detach(): Promise<void> {
+    if (!this.attached) return;
+    this.#dropped(undefined);
+    await chrome.debugger.detach({ tabId: this.tabId }).catch(() => undefined);
+  }
+
+  async send<C extends keyof Commands>(
+    command: C,
+    params: Commands[C]["paramsType"][0],
+    sessionId?: string,
+  ): Promise<Commands[C]["returnType"]> {
+    const target = { tabId: this.tabId, sessionId };
+    const result = await chrome.debugger.sendCommand(target, command, { ...params });
+    return result as Commands[C]["returnType"];
+  }
+
+  /** Returns the function that stops listening. */
+  on<E extends keyof Events>(event: E, listener: Listener<E>): () => void {
+    const listeners = this.#listeners.get(event) ?? new Set();
+    this.#listeners.set(event, listeners.add(listener));
+    return () => listeners.delete(listener);
+  }
+
+  readonly #onEvent = (
+    source: chrome.debugger.DebuggerSession,
+    event: string,
+    params?: object,
+  ): void => {
+    const listeners = source.tabId === this.tabId && this.#listeners.get(event);
+    if (!listeners) return;
+    for (const listener of listeners) listener(params as never, source.sessionId);
+    this.pulse.beat();
+  };
+
+  readonly #onDetach = (source: chrome.debugger.Debuggee, reason: string): void => {
+    if (source.tabId !== this.tabId) return;
+    // Someone who dismissed the banner does not want it straight back.
+    this.#declined = reason === "canceled_by_user";
+    this.#dropped(this.#declined ? "the person dismissed it" : "the browser detached it");
+  };
+
+  #dropped(refusal: string | undefined): void {
+    chrome.debugger.onEvent.removeListener(this.#onEvent);
+    chrome.debugger.onDetach.removeListener(this.#onDetach);
+    this.attached = false;
+    this.refusal = refusal;
+    this.dialog = undefined;
+    this.#attaching = undefined;
+    this.#console = false;
+    this.#painting = false;
+    this.#children.clear();
+    this.pulse.beat();
+  }
+}

@@ -1,0 +1,110 @@
+/** Follows one tab's navigations. This needs no debugger. */
+
+import type { Pulse } from "./pulse";
+
+const MAX_OPENED = 20;
+
+interface Details {
+  tabId: number;
+  frameId: number;
+  url: string;
+  error?: string;
+}
+
+export class Navigation {
+  /** The frames that are on their way to a document that is not yet parsed. */
+  readonly pending = new Map<number, { url: string; committed: boolean; since: number }>();
+  /** Counts the top frame's navigations that began, and same-document ones. */
+  starts = 0;
+  committedAt = 0;
+  /** Why the top frame's last navigation failed. */
+  error: string | undefined;
+  /** Tabs that this one opened and that have not been reported yet. */
+  opened: number[] = [];
+  readonly #commits = new Map<number, number>();
+  readonly #removers: (() => void)[] = [];
+
+  constructor(
+    private readonly tabId: number,
+    private readonly pulse: Pulse,
+  ) {
+    const events = chrome.webNavigation;
+    this.#on(events.onBeforeNavigate, ({ frameId, url }) => {
+      this.pending.set(frameId, { url, committed: false, since: Date.now() });
+      if (frameId === 0) this.#start();
+    });
+    this.#on(events.onCommitted, ({ frameId, url }) => {
+      if (frameId === 0) this.pending.clear();
+      this.committedAt = Date.now();
+      this.pending.set(frameId, { url, committed: true, since: Date.now() });
+      this.#commits.set(frameId, this.commits(frameId) + 1);
+    });
+    for (const event of [events.onDOMContentLoaded, events.onCompleted]) {
+      this.#on(event, ({ frameId }) => {
+        if (this.pending.get(frameId)?.committed) this.pending.delete(frameId);
+      });
+    }
+    for (const event of [events.onReferenceFragmentUpdated, events.onHistoryStateUpdated]) {
+      this.#on(event, ({ frameId }) => {
+        if (this.pending.get(frameId)?.committed === false) this.pending.delete(frameId);
+        if (frameId === 0) this.#start();
+      });
+    }
+    this.#on(events.onErrorOccurred, (details) => this.#failed(details));
+    const onOpened = (details: { sourceTabId: number; tabId: number }): void => {
+      if (details.sourceTabId !== tabId) return;
+      this.opened = [...this.opened, details.tabId].slice(-MAX_OPENED);
+      pulse.beat();
+    };
+    events.onCreatedNavigationTarget.addListener(onOpened);
+    this.#removers.push(() => events.onCreatedNavigationTarget.removeListener(onOpened));
+  }
+
+  /** How many documents the frame has had while it was followed. */
+  commits(frameId: number): number {
+    return this.#commits.get(frameId) ?? 0;
+  }
+
+  /** For a navigation that began before the tab was followed. */
+  expect(url: string): void {
+    if (this.commits(0) === 0) this.pending.set(0, { url, committed: false, since: Date.now() });
+  }
+
+  /** The browser says the tab has stopped loading, whatever events were missed. */
+  stopped(): void {
+    this.pending.clear();
+    this.pulse.beat();
+  }
+
+  dispose(): void {
+    for (const remove of this.#removers) remove();
+  }
+
+  #start(): void {
+    this.starts++;
+    this.error = undefined;
+  }
+
+  #failed({ frameId, url, error }: Details): void {
+    // An abort is a download, an empty response, or an earlier page giving way to this one.
+    const aborted = error === "net::ERR_ABORTED";
+    if (!aborted || this.pending.get(frameId)?.url === url) this.pending.delete(frameId);
+    if (!aborted && frameId === 0) this.error = error;
+  }
+
+  #on(
+    event: {
+      addListener(listener: (details: Details) => void): void;
+      removeListener(listener: (details: Details) => void): void;
+    },
+    handle: (details: Details) => void,
+  ): void {
+    const listener = (details: Details): void => {
+      if (details.tabId !== this.tabId) return;
+      handle(details);
+      this.pulse.beat();
+    };
+    event.addListener(listener);
+    this.#removers.push(() => event.removeListener(listener));
+  }
+}

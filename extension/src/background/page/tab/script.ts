@@ -1,0 +1,67 @@
+/** Calls the page engine in one frame, injecting it first if it is not there. */
+
+import { Fault } from "../../../fault";
+import type { Answer, Engine } from "../../../page/engine";
+import type { Frame } from "../outline/snapshot";
+
+export type Method = keyof Engine;
+export type Result<M extends Method> = Awaited<ReturnType<Engine[M]>>;
+
+/** The element or its document went away. A fresh look at the page may find its successor. */
+export class Gone extends Error {}
+
+function relay(method: Method, args: string): Promise<string> | "absent" {
+  const engine = globalThis.agenticTabsEngine;
+  return typeof engine === "function" ? engine(method, args) : "absent";
+}
+
+/** Has no deadline of its own: on a hung page it never resolves. */
+export async function runInFrame<M extends Method>(
+  tabId: number,
+  frame: Frame,
+  method: M,
+  args: Parameters<Engine[M]>,
+): Promise<Result<M>> {
+  // Naming the document means that a navigation cannot slip another site under the call.
+  const where = { target: { tabId, documentIds: [frame.documentId] }, injectImmediately: true };
+  const call = async (): Promise<string | undefined> => {
+    const payload: [Method, string] = [method, JSON.stringify(args)];
+    const [injection] = await chrome.scripting.executeScript({
+      ...where,
+      func: relay,
+      args: payload,
+    });
+    return injection?.result;
+  };
+  let text: string | undefined;
+  try {
+    text = await call();
+    if (text === "absent") {
+      await chrome.scripting.executeScript({ ...where, files: ["engine.js"] });
+      text = await call();
+    }
+  } catch (error) {
+    throw explain(error instanceof Error ? error.message : String(error));
+  }
+  if (!text || text === "absent") throw new Gone();
+  const answer: Answer<Result<M>> = JSON.parse(text);
+  if ("detached" in answer) throw new Gone();
+  if ("error" in answer) throw new Fault("COMMAND_FAILED", `The page failed: ${answer.error}`);
+  return answer.value;
+}
+
+function explain(message: string): Error {
+  if (/error page/.test(message)) {
+    return new Fault(
+      "COMMAND_FAILED",
+      "The tab shows the browser's error page. Navigate or reload.",
+    );
+  }
+  if (/cannot (access|be scripted)/i.test(message)) {
+    return new Fault(
+      "PAGE_PROTECTED",
+      "The browser lets no extension into this page. Use another tab.",
+    );
+  }
+  return new Gone(message);
+}

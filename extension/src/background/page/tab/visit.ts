@@ -1,0 +1,232 @@
+/**
+ * One call's dealings with a tab. Every wait goes through here, so none can outlast the call,
+ * and every frame comes from here, so none of a denied site is ever touched.
+ */
+
+import { Fault } from "../../../fault";
+import type { PageInfo, Terms } from "../../../generated/protocol";
+import type { Field, Focus } from "../../../page/act/fields";
+import type { Engine } from "../../../page/engine";
+import { clip } from "../../../page/strings";
+import { refuseIfPaused } from "../../pause";
+import { isAsleep } from "../../tabs/snapshot";
+import type { Frame } from "../outline/snapshot";
+import { Gone, type Method, type Result, runInFrame } from "./script";
+import { Session } from "./session";
+import { permits } from "./sites";
+
+/** A page may take this long over one answer even when the call's own time is up. */
+const GRACE_MS = 2_000;
+const MAX_FRAMES = 50;
+/** Some changes, such as a style or a value, come with no event. */
+const RECHECK_MS = 200;
+
+export class Visit {
+  readonly deadline: number;
+  /** The frames that the site rules hide, as of the last `frames()`. */
+  denied: Frame[] = [];
+
+  private constructor(
+    readonly session: Session,
+    readonly terms: Terms,
+  ) {
+    this.deadline = Date.now() + terms.timeoutMs;
+  }
+
+  /** Runs the work, and strikes the tab's secrets from any error that it ends in. */
+  static run<T>(tabId: number, terms: Terms, work: (visit: Visit) => Promise<T>): Promise<T> {
+    return Session.use(tabId, async (session) => {
+      try {
+        return await work(new Visit(session, terms));
+      } catch (error) {
+        if (error instanceof Fault)
+          throw new Fault(error.code, session.secrets.strike(error.message));
+        if (!(error instanceof Gone)) throw error;
+        throw new Fault("TAB_CHANGED", "The page changed under the call. Read it, then try again.");
+      }
+    });
+  }
+
+  get left(): number {
+    return this.deadline - Date.now();
+  }
+
+  permits(url: string): boolean {
+    return permits(this.terms.sites, url);
+  }
+
+  /** The tab, if its site is allowed. */
+  async tab(): Promise<chrome.tabs.Tab> {
+    const tab = await chrome.tabs.get(this.session.tabId).catch(() => undefined);
+    if (!tab) throw closed();
+    this.#admit(tab.url || tab.pendingUrl || "about:blank");
+    return tab;
+  }
+
+  async page(): Promise<PageInfo> {
+    const { url, pendingUrl, title } = await this.tab();
+    const { secrets } = this.session;
+    return {
+      url: clip(secrets.strikeUrls(url || pendingUrl || ""), 2_000),
+      title: clip(secrets.strikeUrls(title ?? ""), 200),
+    };
+  }
+
+  /** The frames that may be used, parents before their children. */
+  async frames(): Promise<[Frame, ...Frame[]]> {
+    const { tabId } = this.session;
+    const [tab, all] = await Promise.all([
+      this.tab(),
+      chrome.webNavigation.getAllFrames({ tabId }),
+    ]);
+    // A tab also counts as frozen for a moment as it leaves the back-forward cache.
+    const { navigation, debugger: link } = this.session;
+    const isStirring = link.attached || Date.now() - navigation.committedAt < GRACE_MS;
+    if (isAsleep(tab) || (tab.frozen && !isStirring)) {
+      throw new Fault("TAB_ASLEEP", "The tab is asleep and was left so. Use reload to wake it.");
+    }
+    const live = (all ?? []).filter((frame) => frame.documentLifecycle === "active");
+    const top = live.find((frame) => frame.frameId === 0);
+    if (!top?.url) throw tab.status === "loading" ? new Gone() : unscriptable();
+    this.#admit(top.url);
+    const frames: [Frame, ...Frame[]] = [top];
+    this.denied = [];
+    for (const parent of frames) {
+      for (const child of live.filter((frame) => frame.parentFrameId === parent.frameId)) {
+        if (!this.permits(child.url)) this.denied.push(child);
+        else if (frames.length < MAX_FRAMES) frames.push(child);
+      }
+    }
+    return frames;
+  }
+
+  #admit(url: string): void {
+    if (!/^(https?:|about:blank$)/.test(url)) throw unscriptable();
+    if (!this.permits(url)) {
+      throw new Fault(
+        "DENIED",
+        "The tab is at a site that the person's rules deny. Use another tab.",
+      );
+    }
+  }
+
+  call<M extends Method>(
+    frame: Frame,
+    method: M,
+    ...args: Parameters<Engine[M]>
+  ): Promise<Result<M>> {
+    this.assertFree();
+    const { tabId, navigation } = this.session;
+    const documents = (): number => navigation.commits(0) + navigation.commits(frame.frameId);
+    const before = documents();
+    // A document that goes into the back-forward cache never answers.
+    return this.wait(runInFrame(tabId, frame, method, args), () => documents() !== before);
+  }
+
+  /** Waits for the page, unless it hangs, closes or opens a dialog. */
+  async wait<T>(work: Promise<T>, isGone: () => boolean = () => false): Promise<T> {
+    const stop = (): boolean => this.isBlocked || isGone();
+    const done = await this.session.pulse.race(work, Math.max(this.left, GRACE_MS), stop);
+    if (done) return done.value;
+    this.assertFree();
+    if (isGone()) throw new Gone();
+    throw new Unanswered(
+      "TIMEOUT",
+      "The page does not answer: it is busy, hung or showing the person a dialog. " +
+        "Try again later, or close the tab.",
+    );
+  }
+
+  /** Waits for a condition for at most `ms`, and says whether it came. */
+  async until(condition: () => boolean, ms: number): Promise<boolean> {
+    await this.session.pulse.until(() => this.isBlocked || condition(), ms);
+    this.assertFree();
+    return condition();
+  }
+
+  get isBlocked(): boolean {
+    return this.session.closed || this.session.debugger.dialog !== undefined;
+  }
+
+  assertFree(): void {
+    if (this.session.closed) throw closed();
+    const { dialog } = this.session.debugger;
+    if (!dialog) return;
+    const text = this.permits(dialog.url) ? ` ${JSON.stringify(clip(dialog.message, 300))}` : "";
+    throw new Fault(
+      "DIALOG_OPEN",
+      `The page is stopped by its ${dialog.type} dialog${text}. ` +
+        'Answer it first: {"do":"dialog","value":"accept"} or "dismiss".',
+    );
+  }
+
+  /**
+   * Tries until the attempt stops throwing `NotYet`, looking again whenever the page changes.
+   * When time is up, the last `NotYet` is the error.
+   */
+  async retry<T>(attempt: () => Promise<T>): Promise<T> {
+    for (;;) {
+      const started = Date.now();
+      await refuseIfPaused();
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!(error instanceof NotYet || error instanceof Gone) || this.left <= 0) throw error;
+      }
+      // Leave a restless page at least half of its time.
+      await this.until(() => false, Math.min(Date.now() - started, this.left));
+      const [top] = this.session.watching;
+      const change = top ? runInFrame(this.session.tabId, top, "nextChange", []) : undefined;
+      const wake = change?.catch(() => {}) ?? new Promise(() => {});
+      const commits = this.session.navigation.commits(0);
+      const stop = (): boolean => this.isBlocked || this.session.navigation.commits(0) !== commits;
+      await this.session.pulse.race(wake, Math.min(RECHECK_MS, this.left), stop);
+    }
+  }
+
+  /** The element that has the focus, however deep in frames it is. */
+  async focus(frames: Frame[]): Promise<Field & { frame: Frame }> {
+    for (let frame = frames[0]; frame; ) {
+      const focus: Focus = await this.call(frame, "focused");
+      if (!("child" in focus)) return { ...focus, frame };
+      frame = frames.find(({ frameId }) => frameId === focus.child);
+    }
+    throw new Fault("DENIED", "The focus is in a frame that may not be driven. Give a target.");
+  }
+
+  /** Attaches the debugger if the person allows it, and says whether it is attached. */
+  async attach(): Promise<boolean> {
+    if (this.terms.pageEvents) return false;
+    this.assertFree();
+    await this.wait(this.session.debugger.attach());
+    this.session.debugger.keepPainting();
+    return this.session.debugger.attached;
+  }
+
+  async requireDebugger(purpose: string): Promise<void> {
+    if (await this.attach()) return;
+    const why = this.terms.pageEvents
+      ? "the person's settings choose page events"
+      : `it could not attach (${this.session.debugger.refusal})`;
+    throw new Fault(
+      "COMMAND_FAILED",
+      `${purpose} needs the debugger, but ${why}. Use a read instead.`,
+    );
+  }
+}
+
+export class Unanswered extends Fault {}
+
+/** A fault that time may cure. */
+export class NotYet extends Fault {}
+
+function closed(): Fault {
+  return new Fault("NOT_FOUND", "The tab was closed. List the tabs, or open another.");
+}
+
+function unscriptable(): Fault {
+  return new Fault(
+    "PAGE_PROTECTED",
+    "Only http and https pages can be read or driven. Use another tab.",
+  );
+}

@@ -1,0 +1,76 @@
+/** Last-moment checks on input, since a page can change between the aim and the event. */
+
+import { elementAt, focusedElement } from "../dom";
+import { elementOf } from "../nodes";
+import { isSecret } from "../secrets";
+import { lands } from "./reach";
+
+const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick"];
+/** A guard that the worker never lifts must not swallow the person's own input. */
+const GUARD_MS = 5_000;
+
+export interface Verdict {
+  /** The pointer has been seen over the element. */
+  hovered: boolean;
+  /** Input was about to land on the wrong element, and was stopped. */
+  blocked: boolean;
+}
+
+let current: { verdict: Verdict; stop: AbortController } | undefined;
+
+function begin(): { verdict: Verdict; options: AddEventListenerOptions } {
+  current?.stop.abort();
+  current = { verdict: { hovered: false, blocked: false }, stop: new AbortController() };
+  const signal = AbortSignal.any([current.stop.signal, AbortSignal.timeout(GUARD_MS)]);
+  return { verdict: current.verdict, options: { capture: true, signal } };
+}
+
+function swallow(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Stops the next press unless it lands on this element. */
+export function guardPointer(node: number): void {
+  const element = elementOf(node);
+  const { verdict, options } = begin();
+  const onTarget = (event: Event): boolean => {
+    const hit = event instanceof MouseEvent && elementAt(event.clientX, event.clientY);
+    return hit instanceof Element && lands(hit, element);
+  };
+  let judged = false;
+  const judge = (event: Event): void => {
+    if (!event.isTrusted) return;
+    if (!judged) verdict.blocked = !onTarget(event);
+    judged = true;
+    if (verdict.blocked) swallow(event);
+  };
+  const track = (event: Event): void => {
+    verdict.hovered = onTarget(event);
+  };
+  addEventListener("pointermove", track, options);
+  for (const type of PRESS_EVENTS) addEventListener(type, judge, options);
+}
+
+/** Stops text from entering a secret field, even if a key handler moves the focus to one. */
+export function guardSecrets(): void {
+  const { verdict, options } = begin();
+  const judge = (event: InputEvent): void => {
+    const focused = focusedElement();
+    if (!focused || !isSecret(focused) || event.inputType === "insertLineBreak") return;
+    verdict.blocked = true;
+    swallow(event);
+  };
+  addEventListener("beforeinput", judge, options);
+}
+
+export function verdict(): Verdict {
+  return current?.verdict ?? { hovered: false, blocked: false };
+}
+
+export function unguard(): Verdict {
+  const last = verdict();
+  current?.stop.abort();
+  current = undefined;
+  return last;
+}

@@ -1,0 +1,203 @@
+/** Finds a point where a person could click an element, or says what is in the way. */
+
+import { isLively, nextFrame } from "../activity";
+import { closest, contains, elementAt, isDisabled, isFrame, isShown, lineage } from "../dom";
+import { frameIdOf } from "../frames";
+import { elementOf } from "../nodes";
+import { partOf } from "../scan/inspect";
+import type { Part, Point } from "../scan/model";
+import { labelsOf } from "../scan/names";
+
+const INTERACTIVE = "a[href], button, input, select, textarea, iframe, [role=button], [role=link]";
+/** Where to try in a box, as fractions of its size. */
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+] as const;
+
+export type Obstacle =
+  | { obstacle: "hidden" | "disabled" | "moving" | "out of view" }
+  | { obstacle: "covered"; by: Part };
+
+export interface Landing {
+  point: Point;
+  opensTab: boolean;
+  /** Input at the point would go to a child frame. */
+  entersFrame: boolean;
+}
+
+export type Reach = Landing | Obstacle;
+
+/** A `pointer` may rest on a disabled control; a `field` may lie under its own placeholder. */
+export type Need = "click" | "pointer" | "field" | "place";
+
+export async function reach(node: number, need: Need): Promise<Reach> {
+  const element = elementOf(node);
+  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  const button = control.closest("button") ?? control;
+  if ((need === "click" || need === "field") && isDisabled(button)) return { obstacle: "disabled" };
+  const surface = surfaceOf(element);
+  if (!surface) return { obstacle: "hidden" };
+
+  let found = aim(surface, element, need);
+  if ("obstacle" in found) {
+    // The middle of the view is clear of sticky headers and footers.
+    surface.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    await nextFrame();
+    found = aim(surface, element, need);
+  }
+  if ("obstacle" in found || need === "field" || need === "place" || !isLively()) {
+    return found;
+  }
+  // A button that pulses in place keeps its centre, and can be clicked.
+  const centre = (): string => {
+    const { x, y, width, height } = surface.getBoundingClientRect();
+    return `${Math.round(x + width / 2)} ${Math.round(y + height / 2)}`;
+  };
+  const before = centre();
+  await nextFrame();
+  const still = before === centre() && (document.hidden || !isSliding(surface));
+  return still ? aim(surface, element, need) : { obstacle: "moving" };
+}
+
+/** On a busy machine a frame can pass before an animation has moved anything. */
+function isSliding(element: Element): boolean {
+  const moves = (frame: Keyframe): boolean =>
+    Object.keys(frame).some((key) => /^(transform|translate|left|top|right|bottom)$/.test(key));
+  return [...lineage(element)].some((at) =>
+    at.getAnimations().some(({ effect, playState }) => {
+      if (playState !== "running" || !(effect instanceof KeyframeEffect)) return false;
+      return (
+        Number.isFinite(effect.getComputedTiming().endTime) && effect.getKeyframes().some(moves)
+      );
+    }),
+  );
+}
+
+/** What is drawn for the element: itself, or the label that stands in for a tiny input. */
+function surfaceOf(element: Element): Element | undefined {
+  const boxed = closest(element, (at) => getComputedStyle(at).display !== "contents") ?? element;
+  const sized = (least: number) => (candidate: Element) => {
+    const box = candidate.getBoundingClientRect();
+    return isShown(candidate) && box.width > least && box.height > least && box.right > 0;
+  };
+  const candidates = [boxed, ...labelsOf(element), ...element.children];
+  return candidates.find(sized(2)) ?? candidates.find(sized(0));
+}
+
+function aim(surface: Element, element: Element, need: Need): Reach {
+  const points = [...surface.getClientRects()].slice(0, 4).flatMap(pointsIn);
+  let cover: Element | undefined;
+  let fallback: Landing | undefined;
+  for (const point of points) {
+    const hit = elementAt(point.x, point.y);
+    if (!hit) continue;
+    if (need !== "place" && !lands(hit, element) && !(need === "field" && dresses(hit, element))) {
+      cover ??= hit;
+      continue;
+    }
+    // The middle of a card may be its Delete button; prefer the card itself.
+    const inner = closest(hit, (at) => at === surface || at.matches(INTERACTIVE));
+    if (inner === surface || !inner || !contains(surface, inner)) return landing(point, hit);
+    fallback ??= landing(point, hit);
+  }
+  if (fallback) return fallback;
+  return cover ? coveredBy(cover) : { obstacle: "out of view" };
+}
+
+function landing(point: Point, hit: Element): Landing {
+  return { point, opensTab: opensTab(hit), entersFrame: isFrame(hit) };
+}
+
+function opensTab(hit: Element): boolean {
+  const link = closest(hit, (at) => at.matches("a[href]"));
+  return link instanceof HTMLAnchorElement && link.target === "_blank";
+}
+
+function pointsIn(box: DOMRect): Point[] {
+  const left = Math.max(box.left, 0);
+  const top = Math.max(box.top, 0);
+  const width = Math.min(box.right, innerWidth) - left;
+  const height = Math.min(box.bottom, innerHeight) - top;
+  if (width <= 0 || height <= 0) return [];
+  return SPOTS.map(([x, y]) => ({ x: left + width * x, y: top + height * y }));
+}
+
+/** Whether a click on `hit` counts as a click on `element`. */
+export function lands(hit: Element, element: Element): boolean {
+  if ([element, ...labelsOf(element)].some((surface) => contains(surface, hit))) return true;
+  // Text slotted into a component is hit as the component itself.
+  const root = element.getRootNode();
+  if (root instanceof ShadowRoot && root.host === hit) return true;
+  const passesThrough = getComputedStyle(element).pointerEvents === "none";
+  return passesThrough && hit !== document.body && hit === element.parentElement;
+}
+
+/** Whether `hit` is a small part of the same widget, such as a floating placeholder. */
+function dresses(hit: Element, field: Element): boolean {
+  const widget = closest(field, (at) => contains(at, hit));
+  const height = field.getBoundingClientRect().height;
+  const floats = closest(hit, (at) => at === widget || getComputedStyle(at).position === "fixed");
+  return floats === widget && (widget?.getBoundingClientRect().height ?? 0) <= 3 * height;
+}
+
+function coveredBy(hit: Element): Obstacle {
+  const layer = closest(
+    hit,
+    (at) => at.matches("dialog, [role=dialog]") || getComputedStyle(at).position === "fixed",
+  );
+  return { obstacle: "covered", by: partOf(layer ?? hit) };
+}
+
+function contentBox(frame: Element): Point & { scale: number } {
+  const box = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  const scale = frame instanceof HTMLElement ? box.width / frame.offsetWidth : 1;
+  return {
+    x: box.left + (frame.clientLeft + Number.parseFloat(style.paddingLeft)) * scale,
+    y: box.top + (frame.clientTop + Number.parseFloat(style.paddingTop)) * scale,
+    scale,
+  };
+}
+
+/** Turns a point of a child frame into one of this frame, scrolling to it if need be. */
+export async function lift(node: number, inner: Point, check: boolean): Promise<Reach> {
+  const frame = elementOf(node);
+  const place = (): Point => {
+    const { x, y, scale } = contentBox(frame);
+    return { x: x + inner.x * scale, y: y + inner.y * scale };
+  };
+  const hit = (): Element | null => elementAt(place().x, place().y);
+  if (check && hit() !== frame) {
+    frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    if (!hit()) scrollBy({ top: place().y - innerHeight / 2, behavior: "instant" });
+    await nextFrame();
+  }
+  const found = check ? hit() : frame;
+  if (found === frame) return landing(place(), frame);
+  return found ? coveredBy(found) : { obstacle: "out of view" };
+}
+
+export type Under = { part: Part; opensTab: boolean } | { child: number | null; point: Point };
+
+/** What is under a point: an element, or a child frame and the point within it. */
+export function under(point: Point): Under | null {
+  const hit = elementAt(point.x, point.y);
+  if (!hit) return null;
+  if (!isFrame(hit)) return { part: partOf(hit), opensTab: opensTab(hit) };
+  const { x, y, scale } = contentBox(hit);
+  return { child: frameIdOf(hit), point: { x: (point.x - x) / scale, y: (point.y - y) / scale } };
+}
+
+export interface Bounds extends Point {
+  width: number;
+  height: number;
+}
+
+export function bounds(node: number): Bounds {
+  const { x, y, width, height } = elementOf(node).getBoundingClientRect();
+  return { x, y, width, height };
+}

@@ -1,0 +1,123 @@
+/** Questions about single elements and about the document as a whole. */
+
+import { isShown, queryAll } from "../dom";
+import { connected, elementOf, nodeOf } from "../nodes";
+import { clip } from "../strings";
+import { checkedOf, describe, MAX_VALUE, roleOf } from "./controls";
+import type { Part } from "./model";
+import { contentOf, labelOf, testIdOf } from "./names";
+
+const MAX_MATCHES = 200;
+const MAX_RESOURCES = 250;
+
+export interface Match {
+  part: Part;
+  shown: boolean;
+}
+
+/** An element as a part, whether or not the outline would show it. */
+export function partOf(element: Element): Part {
+  const opaque = element.matches("select, textarea");
+  const content = opaque ? { text: "", complex: false } : contentOf(element);
+  const description = describe(element, roleOf(element) ?? element.localName, content);
+  if (description.value) description.value = clip(description.value, MAX_VALUE);
+  return { ...description, node: nodeOf(element), join: 0 };
+}
+
+export function partAt(node: number): Match | null {
+  const element = connected(node);
+  return element ? { part: partOf(element), shown: isShown(element) } : null;
+}
+
+/** The elements that match a selector, or null if it is not one. */
+export function select(selector: string): Match[] | null {
+  try {
+    document.documentElement.matches(selector);
+  } catch {
+    return null;
+  }
+  return queryAll(document.documentElement, selector)
+    .map((element) => ({ element, shown: isShown(element) }))
+    .sort((a, b) => Number(b.shown) - Number(a.shown))
+    .slice(0, MAX_MATCHES)
+    .map(({ element, shown }) => ({ part: partOf(element), shown }));
+}
+
+/** The attributes by which an element can be known again after a redesign. */
+export interface Attributes {
+  label?: string;
+  testId?: string;
+  placeholder?: string;
+  id?: string;
+  fieldName?: string;
+  href?: string;
+}
+
+export function attributes(node: number): Attributes {
+  const element = elementOf(node);
+  const brief = (text: string | null | undefined): string | undefined =>
+    text ? clip(text, MAX_VALUE) : undefined;
+  return {
+    label: brief(labelOf(element)),
+    testId: brief(testIdOf(element)),
+    placeholder: brief(element.getAttribute("placeholder")),
+    id: brief(element.getAttribute("id")),
+    fieldName: brief(element.getAttribute("name")),
+    href: brief(element instanceof HTMLAnchorElement ? element.href : undefined),
+  };
+}
+
+export function checked(node: number): boolean | "mixed" | null {
+  const element = elementOf(node);
+  const control = element instanceof HTMLLabelElement ? element.control : null;
+  const inner = queryAll(element, "input[type=checkbox], input[type=radio], [aria-checked]");
+  return checkedOf(control ?? (inner.length === 1 ? inner[0] : null) ?? element) ?? null;
+}
+
+export interface DocumentState {
+  readyState: DocumentReadyState;
+  status: number;
+  width: number;
+  height: number;
+  scrollX: number;
+  scrollY: number;
+  pageWidth: number;
+  pageHeight: number;
+  pixelRatio: number;
+}
+
+export function documentState(): DocumentState {
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const root = document.scrollingElement ?? document.documentElement;
+  return {
+    readyState: document.readyState,
+    status: load?.responseStatus ?? 0,
+    width: innerWidth,
+    height: innerHeight,
+    scrollX,
+    scrollY,
+    pageWidth: root?.scrollWidth ?? 0,
+    pageHeight: root?.scrollHeight ?? 0,
+    pixelRatio: devicePixelRatio,
+  };
+}
+
+export interface Resource {
+  url: string;
+  kind: string;
+  status: number;
+  startedAt: number;
+  durationMs: number;
+}
+
+/** The browser's own record of finished requests, which reaches back before the debugger came. */
+export function resources(): Resource[] {
+  const entries = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
+  return (entries as PerformanceResourceTiming[]).slice(-MAX_RESOURCES).map((entry) => ({
+    url: entry.name,
+    kind: entry.initiatorType,
+    status: entry.responseStatus,
+    startedAt: performance.timeOrigin + entry.startTime,
+    durationMs: entry.duration,
+  }));
+}

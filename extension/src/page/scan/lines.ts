@@ -1,0 +1,177 @@
+/** Collects parts into lines as the walk meets them. */
+
+import { nodeOf } from "../nodes";
+import { head } from "../strings";
+import type { Description } from "./controls";
+import type { Line, Part } from "./model";
+
+/** Longer lines are broken, so that ranking and paging have small pieces to work with. */
+const MAX_LINE = 600;
+const MAX_PARTS = 200_000;
+const MAX_CHARS = 8_000_000;
+
+export interface Box {
+  top: number;
+  bottom: number;
+}
+
+/** What the ancestors of a node mean for it. */
+export interface Setting {
+  depth: number;
+  /** The band of the viewport that scrolling panes leave visible. */
+  band: Box;
+  cursor: string;
+  indent: number;
+  heading?: number;
+  row?: "head" | "body";
+  modal?: boolean;
+  alert?: boolean;
+  inside?: boolean;
+  listed?: boolean;
+  /** Headings here label a menu, not a section of the page. */
+  navigation?: boolean;
+  /** Line breaks in text are kept. */
+  preformatted?: boolean;
+  /** Text here is already given as some control's name. */
+  muted?: boolean;
+  transparent?: boolean;
+  /** The parent lays its children out side by side. */
+  abreast?: boolean;
+}
+
+export class Lines {
+  readonly lines: Line[] = [];
+  /** The list marker for the next line. */
+  marker = "";
+  #open: Line | undefined;
+  #length = 0;
+  #gap = "";
+  #atEdge = false;
+  #join = 0;
+  #parts = 0;
+  #chars = 0;
+
+  get full(): boolean {
+    return this.#parts >= MAX_PARTS || this.#chars >= MAX_CHARS;
+  }
+
+  break(): void {
+    this.#open = undefined;
+    this.#gap = "";
+  }
+
+  /** The edge of a box parts words, but does not come between a word and its comma. */
+  edge(): void {
+    this.#atEdge = true;
+  }
+
+  /** Ends a table cell; an empty cell still takes its place. */
+  endCell(cell: Element, setting: Setting): void {
+    this.#push({ text: this.#open ? " |" : "|" }, cell, setting);
+    this.#gap = " ";
+  }
+
+  /** Notes that the walk has climbed back to this depth. */
+  rise(depth: number): void {
+    this.#join = Math.min(this.#join, depth);
+  }
+
+  element(description: Description, element: Element, setting: Setting): Part {
+    // Fields and buttons get a line each, unless text or a table row ties them together.
+    const bare = this.#open?.parts.every((part) => part.control) && !setting.row;
+    if (this.#length > MAX_LINE || (bare && description.role !== "link")) this.break();
+    const part = this.#push(description, element, setting);
+    if (setting.listed) part.listed = true;
+    this.#gap = "";
+    return part;
+  }
+
+  text(text: string, parent: Element, setting: Setting, source?: Text): void {
+    if (!setting.preformatted || setting.row) {
+      this.#run(text.replace(/\s+/g, " "), parent, setting, source, 0);
+      return;
+    }
+    let offset = 0;
+    for (const run of text.split("\n")) {
+      if (offset > 0) this.break();
+      this.#run(run, parent, setting, source, offset);
+      offset += run.length + 1;
+    }
+  }
+
+  #run(run: string, parent: Element, setting: Setting, source: Text | undefined, at: number): void {
+    if (run.trim() === "") {
+      if (run) this.#gap = " ";
+      return;
+    }
+    const spaced = run.startsWith(" ") && !setting.preformatted;
+    if (spaced || (this.#atEdge && !/^[.,;:!?)’]/.test(run))) this.#gap = " ";
+    this.#atEdge = false;
+    let rest = setting.preformatted ? run.trimEnd() : run.trim();
+    while (rest && !this.full) {
+      if (this.#length + rest.length > MAX_LINE && this.#length > MAX_LINE / 2) this.break();
+      const piece = firstPiece(rest);
+      const text = this.#open ? this.#gap + piece : piece;
+      const last = this.#open?.parts.at(-1);
+      if (last && !last.role && last.node === nodeOf(parent) && this.#join >= setting.depth) {
+        last.text += text;
+        this.#length += text.length;
+        this.#chars += text.length;
+      } else {
+        this.#push({ text }, parent, setting, source && [source, at + run.length - rest.length]);
+      }
+      rest = rest.slice(piece.length).trimStart();
+      this.#gap = " ";
+    }
+    this.#gap = run.endsWith(" ") ? " " : "";
+  }
+
+  #push(description: Description, element: Element, setting: Setting, spot?: Spot): Part {
+    const part: Part = { ...description, node: nodeOf(element), join: this.#join };
+    if (setting.inside) part.inside = true;
+    this.#open ??= this.#start(element, setting, spot);
+    if (setting.alert) this.#open.alert = true;
+    this.#open.parts.push(part);
+    this.#join = setting.depth;
+    this.#length += part.text.length;
+    this.#chars += part.text.length;
+    this.#parts++;
+    return part;
+  }
+
+  #start(element: Element, setting: Setting, spot?: Spot): Line {
+    const line: Line = { parts: [] };
+    if (setting.heading) line.heading = setting.heading;
+    if (setting.row) line.row = setting.row;
+    if (setting.modal) line.modal = true;
+    if (setting.indent > 0) line.prefix = "  ".repeat(setting.indent - 1) + (this.marker || "  ");
+    const { top, bottom } = setting.band;
+    const box = top < bottom && boxOf(element, spot);
+    if (box && box.bottom > top && box.top < bottom) line.inView = true;
+    this.marker = "";
+    this.#length = 0;
+    this.lines.push(line);
+    return line;
+  }
+}
+
+/** A place in a text node. */
+type Spot = [Text, number];
+
+function firstPiece(text: string): string {
+  if (text.length <= MAX_LINE) return text;
+  const space = text.lastIndexOf(" ", MAX_LINE);
+  return head(text, space > MAX_LINE / 2 ? space : MAX_LINE);
+}
+
+/** Where a line starts. In an element taller than the view, only the text itself can tell. */
+function boxOf(element: Element, spot?: Spot): Box {
+  const box = element.getBoundingClientRect();
+  const spansView = box.height > innerHeight && box.top < innerHeight && box.bottom > 0;
+  if (!spot || !(spansView || box.height === 0)) return box;
+  const [text, offset] = spot;
+  const range = new Range();
+  range.setStart(text, Math.min(offset, text.length));
+  range.setEnd(text, Math.min(offset + 1, text.length));
+  return range.getBoundingClientRect();
+}

@@ -1,0 +1,55 @@
+/** What one frame tells the worker about itself. */
+
+/** A run of text, or an element that has a role. */
+export interface Part {
+  node: number;
+  /** The text, or the element's name. */
+  text: string;
+  /** The depth of the deepest element that holds both this part and the one before. */
+  join: number;
+  role?: string;
+  /** Something to act on, which is shown with a ref. */
+  control?: true;
+  value?: string;
+  checked?: boolean | "mixed";
+  /** Further words such as `disabled` or `expanded`. */
+  state?: string;
+  /** Other texts it answers to: its placeholder, visible text or test id. */
+  aliases?: string[];
+  /** It sits in something repeated, where a page may reuse the element for other data. */
+  listed?: true;
+  /** It is in the element that the scan was asked to mark. */
+  inside?: true;
+}
+
+export interface Line {
+  parts: Part[];
+  heading?: number;
+  /** List indentation and marker. */
+  prefix?: string;
+  row?: "head" | "body";
+  inView?: true;
+  modal?: true;
+  alert?: true;
+  /** For the line of an `<iframe>`: its frame id, or null until the two are linked. */
+  child?: number | null;
+}
+
+export interface Scan {
+  lines: Line[];
+  secrets: string[];
+  /** The frame is larger than a scan may be. */
+  cut: boolean;
+}
+
+export interface ScanOptions {
+  /** Marks the parts of this node as `inside`. */
+  within?: number;
+  /** Starts counting changes from here. */
+  watch: boolean;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}

@@ -1,0 +1,97 @@
+/**
+ * What an element is called.
+ *
+ * This follows the accessible-name rules in outline only. `dom-accessibility-api` follows them
+ * in full, but it cannot see into closed shadow roots and it copies the values of fields,
+ * secret ones included, into the names of their neighbours.
+ */
+
+import { childrenOf } from "../dom";
+import { squash } from "../strings";
+
+/** Content longer than this is read as text of its own rather than as a name. */
+const MAX_NAME = 150;
+const SILENT = new Set(["input", "select", "textarea", "script", "style", "noscript", "template"]);
+const STRUCTURE =
+  "a[href], button, input, select, textarea, iframe, h1, h2, h3, h4, h5, h6, " +
+  "[role=button], [role=link], [role=checkbox], [role=group], [role=menu], [role=option]";
+
+export interface Content {
+  text: string;
+  /** It is long, or holds controls or headings, so a name cannot stand in for it. */
+  complex: boolean;
+}
+
+export function contentOf(root: Element): Content {
+  const content: Content = { text: "", complex: false };
+  const gather = (element: Element): void => {
+    for (const child of childrenOf(element)) {
+      if (content.text.length > MAX_NAME) return;
+      if (child instanceof Text) content.text += child.data.replace(/\s+/g, " ");
+      if (!(child instanceof Element) || child.ariaHidden === "true") continue;
+      const { display, visibility } = getComputedStyle(child);
+      if (display === "none" || visibility !== "visible") continue;
+      content.complex ||= child.matches(STRUCTURE);
+      if (SILENT.has(child.localName)) continue;
+      const label = child.ariaLabel ?? child.getAttribute("alt");
+      const gap = label || child.localName === "br" || !/^(inline|contents)$/.test(display);
+      if (gap) content.text += ` ${label ?? ""}`;
+      if (!label) gather(child);
+      if (gap) content.text += " ";
+    }
+  };
+  gather(root);
+  return { text: squash(content.text), complex: content.complex || content.text.length > MAX_NAME };
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  return "labels" in element && element.labels instanceof NodeList
+    ? [...(element.labels as NodeListOf<HTMLLabelElement>)]
+    : [];
+}
+
+export function labelledBy(element: Element): Element[] {
+  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  return ids.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []);
+}
+
+function textOfAll(elements: readonly Element[]): string {
+  return squash(elements.map((element) => contentOf(element).text).join(" "));
+}
+
+export function labelOf(element: Element): string {
+  return textOfAll(labelsOf(element));
+}
+
+/** The name that the author gave, as opposed to one taken from the content. */
+export function givenName(element: Element): string {
+  return (
+    textOfAll(labelledBy(element)) ||
+    squash(element.ariaLabel ?? "") ||
+    labelOf(element) ||
+    squash(nativeName(element))
+  );
+}
+
+function nativeName(element: Element): string {
+  if (element instanceof HTMLInputElement && /^(submit|reset|button)$/.test(element.type)) {
+    return element.value || element.type;
+  }
+  if (element instanceof HTMLTableElement) return element.caption?.textContent ?? "";
+  return element.getAttribute("alt") ?? "";
+}
+
+/** What to call an element that has neither a given name nor content. */
+export function lastResortName(element: Element): string {
+  const hints = ["placeholder", "aria-placeholder", "data-placeholder", "title", "name"];
+  const hint = hints.map((name) => element.getAttribute(name)).find(Boolean);
+  return squash(hint ?? testIdOf(element) ?? element.id);
+}
+
+export function testIdOf(element: Element): string | undefined {
+  for (const name of ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"]) {
+    const id = element.getAttribute(name);
+    if (id) return id;
+  }
+  return undefined;
+}

@@ -1,0 +1,186 @@
+/** Walks what the frame shows, once, and writes it down as lines of text and controls. */
+
+import { mark, observe } from "../activity";
+import { childrenOf, isFrame, isShown, shadowOf } from "../dom";
+import { frameIdOf } from "../frames";
+import { elementOf } from "../nodes";
+import { isSecret, secretValues } from "../secrets";
+import { clip, squash } from "../strings";
+import { describe, impliedRole, isControlRole, isEditor, MAX_VALUE, roleOf } from "./controls";
+import { Lines, type Setting } from "./lines";
+import type { Scan, ScanOptions } from "./model";
+import { contentOf, givenName, lastResortName } from "./names";
+import { refine, scrollState } from "./setting";
+
+const MAX_DEPTH = 600;
+const SKIPPED = new Set(["head", "script", "style", "noscript", "template", "datalist"]);
+/** Their children are not what they show. */
+const OPAQUE = new Set(["input", "select", "textarea", "video", "audio", "canvas", "object"]);
+/** Roles worth a line of their own when they have a name, or always for a dialog. */
+const LANDMARKS = /^(alertdialog|dialog|form|grid|img|menu|navigation|radiogroup|region|table)$/;
+
+export function scan(options: ScanOptions): Scan {
+  if (options.watch) mark();
+  const walk = new Walk(options.within === undefined ? undefined : elementOf(options.within));
+  const band = { top: 0, bottom: innerHeight || Number.POSITIVE_INFINITY };
+  const root = document.documentElement;
+  if (root) walk.visit(root, { depth: 0, band, cursor: "auto", indent: 0 });
+  return {
+    lines: walk.out.lines.filter((line) => line.parts.length > 0),
+    secrets: secretValues(walk.fields.filter(isSecret)),
+    cut: walk.cut || walk.out.full,
+  };
+}
+
+class Walk {
+  readonly out = new Lines();
+  readonly fields: Element[] = [];
+  cut = false;
+
+  constructor(private readonly within: Element | undefined) {}
+
+  visit(element: Element, outer: Setting): void {
+    const tag = element.localName;
+    if (SKIPPED.has(tag) || this.out.full) return;
+    if (tag === "input" || tag === "textarea") this.fields.push(element);
+    const style = getComputedStyle(element);
+    const display = style.display;
+    if (display === "none" || element.ariaHidden === "true") return;
+    if (outer.depth > MAX_DEPTH) {
+      this.cut = true;
+      return;
+    }
+    const role = roleOf(element);
+    const setting = refine(outer, element, role, style, display);
+    if (!setting) return;
+    if (element === this.within) setting.inside = true;
+
+    const inline = display === "inline" || display === "contents";
+    const breaks =
+      !outer.muted &&
+      !outer.heading &&
+      (role === "row" || !outer.row) &&
+      (tag === "br" ||
+        setting.alert !== outer.alert ||
+        !(inline || display.startsWith("inline") || isLeafAbreast(element, outer)));
+    const separate = (): void => {
+      if (breaks) this.out.break();
+      else if (!inline || tag === "br") this.out.edge();
+    };
+
+    separate();
+    if (role === "listitem") this.out.marker = markerOf(element);
+    const visible = style.visibility === "visible";
+    if (!visible || this.#present(element, role, style, outer, setting)) {
+      this.#children(element, setting, visible && !setting.muted && !setting.transparent);
+    }
+    if (setting.row && /^(cell|gridcell|columnheader|rowheader)$/.test(role ?? "")) {
+      this.out.endCell(element, setting);
+    }
+    if (role === "listitem") this.out.marker = "";
+    separate();
+    this.out.rise(outer.depth);
+  }
+
+  /** Writes the element's own part, if it has one. Returns whether to go on to its children. */
+  #present(
+    element: Element,
+    role: string | undefined,
+    style: CSSStyleDeclaration,
+    outer: Setting,
+    setting: Setting,
+  ): boolean {
+    if (isFrame(element)) {
+      this.#frame(element, setting);
+      return false;
+    }
+    if (isControlRole(role)) return this.#control(element, element, role, setting);
+    if (element instanceof HTMLLabelElement && element.control) {
+      const { control } = element;
+      // A styled label often stands in for a checkbox or file input that is not drawn.
+      if (!isShown(control)) return this.#control(element, control, roleOf(control), setting);
+      setting.muted ||= !contentOf(element).text.includes(" ", MAX_VALUE / 2);
+      return true;
+    }
+    const scrolled = scrollState(element, style);
+    const implied =
+      !scrolled && impliedRole(element, setting.cursor === outer.cursor ? "" : setting.cursor);
+    if (implied && !outer.muted && !setting.transparent && !wrapsControl(element)) {
+      return this.#control(element, element, implied, setting);
+    }
+    const landmark = role && LANDMARKS.test(role) && !outer.muted ? role : undefined;
+    const text = landmark || scrolled ? clip(givenName(element), MAX_VALUE) : "";
+    if (scrolled) {
+      const pane = { role: landmark ?? "pane", text, control: true, state: scrolled } as const;
+      this.out.element(pane, element, setting);
+    } else if (landmark && !setting.transparent && (text || landmark.endsWith("dialog"))) {
+      this.out.element({ role: landmark, text }, element, setting);
+    }
+    if (scrolled || (landmark && landmark !== "img" && !setting.row)) this.out.break();
+    return !OPAQUE.has(element.localName);
+  }
+
+  #control(shown: Element, control: Element, role: string | undefined, setting: Setting): boolean {
+    const opaque = OPAQUE.has(shown.localName);
+    const content = opaque ? { text: "", complex: false } : contentOf(shown);
+    // A clickable table row keeps its cells.
+    content.complex ||= shown.localName === "tr" || shown.role === "row";
+    const description = describe(control, role ?? "button", content);
+    const { value = "" } = description;
+    if (value) description.value = clip(value, MAX_VALUE);
+    this.out.element(description, shown, setting);
+
+    const asLines = { ...setting, preformatted: true };
+    if (value.length > MAX_VALUE && opaque) this.out.text(`\n${value}\n`, shown, asLines);
+    if (shown === this.within && shown instanceof HTMLSelectElement) {
+      const labels = [...shown.options].map((option) => `\n- ${squash(option.label)}`);
+      this.out.text(labels.join(""), shown, asLines);
+    }
+    const told = `${description.text} ${value}`.includes(content.text) || content.text.length < 3;
+    setting.muted = isEditor(shown) ? value.length <= MAX_VALUE : told && !content.complex;
+    return !opaque;
+  }
+
+  #frame(frame: HTMLIFrameElement, setting: Setting): void {
+    if (frame.clientWidth < 2 || frame.clientHeight < 2) return;
+    const text = clip(givenName(frame) || lastResortName(frame), MAX_VALUE);
+    this.out.break();
+    this.out.element({ role: "iframe", text }, frame, setting);
+    const line = this.out.lines.at(-1);
+    if (line) line.child = frameIdOf(frame);
+    this.out.break();
+  }
+
+  #children(element: Element, setting: Setting, withText: boolean): void {
+    const shadow = shadowOf(element);
+    if (shadow) observe(shadow);
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    for (const child of childrenOf(element, shadow)) {
+      if (child instanceof Element) {
+        if (!folded || child.localName === "summary") this.visit(child, setting);
+      } else if (withText && !folded && child instanceof Text) {
+        this.out.text(child.data, element, setting, child);
+      }
+    }
+  }
+}
+
+/** Flex items compute as blocks, yet a plain one reads best on its neighbours' line. */
+function isLeafAbreast(element: Element, outer: Setting): boolean {
+  if (!outer.abreast || /^h\d$/.test(element.localName)) return false;
+  return element.childElementCount === 0 || element.matches("a, button, label, select");
+}
+
+/** A component that only dresses a real control needs no ref of its own. */
+function wrapsControl(element: Element): boolean {
+  const inner = (shadowOf(element) ?? element).querySelector("a[href], button, input, [role]");
+  if (!inner || !isControlRole(roleOf(inner)) || !isShown(inner)) return false;
+  const { text } = contentOf(element);
+  return text === contentOf(inner).text || text === givenName(inner);
+}
+
+function markerOf(item: Element): string {
+  const list = item.parentElement;
+  if (!(list instanceof HTMLOListElement)) return "- ";
+  return `${list.start + Array.prototype.indexOf.call(list.children, item)}. `;
+}

@@ -1,0 +1,26 @@
+/** Small text helpers shared by the page engine and the worker. */
+
+export function squash(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** The first `length` UTF-16 units, less one if that would split a surrogate pair. */
+export function head(text: string, length: number): string {
+  const last = text.charCodeAt(length - 1);
+  return text.slice(0, last >= 0xd800 && last <= 0xdbff ? length - 1 : length);
+}
+
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${head(text, length - 1).trimEnd()}…`;
+}
+
+export const REDACTED = "[redacted]";
+
+/** Shorter secrets would match ordinary text; their fields still never show them. */
+export const MIN_SECRET_LENGTH = 4;
+
+export function redact(text: string, secrets: Iterable<string>): string {
+  let clean = text;
+  for (const secret of secrets) clean = clean.replaceAll(secret, REDACTED);
+  return clean;
+}
