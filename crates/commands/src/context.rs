@@ -14,10 +14,12 @@ use crate::browsers::Browsers;
 use crate::catalog::{Effect, Entry};
 use crate::services::{now, storage};
 use crate::settings::{Permissions, Settings, SettingsError};
+use crate::steps::Pace;
 use crate::{Client, Services};
 
 /// The most sites in one line of the audit log.
 const MAX_AUDITED_SITES: usize = 20;
+const MAX_IMAGES: usize = 8;
 
 pub(crate) struct Context {
     pub(crate) services: Arc<Services>,
@@ -28,6 +30,8 @@ pub(crate) struct Context {
     /// While this is set, the settings above are mere defaults and only status commands run.
     pub(crate) broken_settings: Option<SettingsError>,
     sites: Mutex<BTreeSet<String>>,
+    pace: Mutex<Pace>,
+    images: Mutex<Vec<String>>,
 }
 
 impl Context {
@@ -45,6 +49,8 @@ impl Context {
             permissions,
             broken_settings,
             sites: Mutex::default(),
+            pace: Mutex::default(),
+            images: Mutex::default(),
         }
     }
 
@@ -121,6 +127,29 @@ impl Context {
     /// `snapshot` without the tabs that this client may not read or change.
     pub(crate) fn workable(&self, snapshot: Snapshot) -> Snapshot {
         retain(snapshot, |url| self.permissions.allows_site(url))
+    }
+
+    pub(crate) fn pace(&self) -> Pace {
+        *lock(&self.pace)
+    }
+
+    pub(crate) fn set_pace(&self, pace: Pace) {
+        *lock(&self.pace) = pace;
+    }
+
+    /// Adds a JPEG, as base64, to the reply of the whole call.
+    pub(crate) fn attach_image(&self, base64: String) -> Result<(), Fault> {
+        let mut images = lock(&self.images);
+        if images.len() == MAX_IMAGES {
+            let text = format!("A reply holds at most {MAX_IMAGES} images. Leave out inline.");
+            return Err(ErrorCode::LimitExceeded.fault(text));
+        }
+        images.push(base64);
+        Ok(())
+    }
+
+    pub(crate) fn with_images(&self, outcome: Outcome) -> Outcome {
+        Outcome { images: std::mem::take(&mut *lock(&self.images)), ..outcome }
     }
 
     pub(crate) fn stop_if_cancelled(&self) -> Result<(), Fault> {

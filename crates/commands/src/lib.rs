@@ -9,11 +9,14 @@ pub mod catalog;
 mod clients;
 mod context;
 mod health;
+mod help;
 mod operation;
 mod organize;
+mod page;
 mod paging;
 mod services;
 pub mod settings;
+mod steps;
 mod tabs;
 mod text;
 

@@ -13,6 +13,7 @@ use crate::browsers::{Browsers, Refusal};
 use crate::clients::{Client, ClientKind, Clients};
 use crate::context::Context;
 use crate::organize::Plans;
+use crate::page::{Screenshots, Sharing};
 use crate::settings::Settings;
 use crate::{catalog, operation};
 
@@ -22,6 +23,8 @@ pub struct Services {
     pub(crate) browsers: Browsers,
     pub(crate) clients: Clients,
     pub(crate) plans: Plans,
+    pub(crate) sharing: Sharing,
+    pub(crate) screenshots: Screenshots,
     /// Held by whichever command is changing tabs.
     pub(crate) mutation: tokio::sync::Mutex<()>,
     pub(crate) config: PathBuf,
@@ -35,6 +38,8 @@ impl Services {
             browsers: Browsers::new(Arc::clone(&store)),
             clients: Clients::default(),
             plans: Plans::default(),
+            sharing: Sharing::default(),
+            screenshots: Screenshots::default(),
             mutation: tokio::sync::Mutex::default(),
             store,
             config,
@@ -85,7 +90,8 @@ impl Services {
             ErrorCode::InvalidArgument.fault(format!("The arguments are unreadable: {error}."))
         })?;
         let kind = client.kind;
-        let result = Context::new(Arc::clone(&self), client, reporter).run(command, args).await;
+        let cx = Context::new(Arc::clone(&self), client, reporter);
+        let result = cx.run(command, args).await.map(|outcome| cx.with_images(outcome));
         // The popup polls, and would swallow news that an agent or a person should get.
         match (kind == ClientKind::Frontend).then(|| self.news()).flatten() {
             Some(news) => {
@@ -116,6 +122,7 @@ fn with_notice(outcome: Outcome, notice: &str) -> Outcome {
     Outcome {
         data: serde_json::value::to_raw_value(&data).unwrap_or(outcome.data),
         text: format!("Notice: {notice}\n{}", outcome.text),
+        images: outcome.images,
     }
 }
 

@@ -14,7 +14,8 @@ const ORGANIZER: &[&str] = &[
     "apply_organization",
     "undo",
 ];
-const COMPACT: &[&str] = &["health"];
+/// These answer in text alone, which is all that a model needs of them.
+const PAGE_TOOLS: &[&str] = &["read", "do", "help"];
 
 /// Which commands are offered as tools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,10 +46,11 @@ impl Profile {
 
     pub(crate) fn commands(self) -> impl Iterator<Item = &'static Entry> {
         CATALOG.iter().filter(move |Entry { name, .. }| match self {
-            Self::Compact => COMPACT.contains(name),
+            Self::Compact => is_compact(name),
             Self::Organizer => ORGANIZER.contains(name),
-            Self::Standard => COMPACT.contains(name) || ORGANIZER.contains(name),
-            Self::Legacy | Self::All => true,
+            Self::Standard => is_compact(name) || ORGANIZER.contains(name),
+            Self::Legacy => !PAGE_TOOLS.contains(name),
+            Self::All => true,
         })
     }
 
@@ -58,14 +60,29 @@ impl Profile {
     }
 }
 
+fn is_compact(name: &str) -> bool {
+    name == "health" || PAGE_TOOLS.contains(&name)
+}
+
+pub(crate) fn is_structured(command: &Entry) -> bool {
+    !PAGE_TOOLS.contains(&command.name)
+}
+
 pub(crate) fn tool(command: &Entry) -> Tool {
     let annotations = match command.effect {
         Effect::Status | Effect::Read => ToolAnnotations::new().read_only(true),
         effect => ToolAnnotations::new().read_only(false).destructive(effect == Effect::Destroy),
     };
-    Tool::new(format!("browser_{}", command.name), command.summary, command.input_schema().clone())
-        .with_raw_output_schema(Arc::new(command.output_schema()))
-        .with_annotations(annotations)
+    let tool = Tool::new(
+        format!("browser_{}", command.name),
+        command.summary,
+        command.input_schema().clone(),
+    )
+    .with_annotations(annotations);
+    match is_structured(command) {
+        true => tool.with_raw_output_schema(Arc::new(command.output_schema())),
+        false => tool,
+    }
 }
 
 impl FromStr for Profile {

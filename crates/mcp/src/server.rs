@@ -104,7 +104,7 @@ impl<C: Caller> ServerHandler for Server<C> {
             never = forward(progress, &context) => match never {},
         };
         lock(&self.running).remove(&context.id);
-        Ok(reply(result).into())
+        Ok(reply(result, profile::is_structured(command)).into())
     }
 
     /// Only a deliberate cancellation stops work. A client that has merely timed out, or gone,
@@ -162,11 +162,16 @@ async fn forward(
 }
 
 /// An error has no structured content, which clients would check against the output schema.
-fn reply(result: Result<Outcome, Fault>) -> CallToolResult {
+fn reply(result: Result<Outcome, Fault>, is_structured: bool) -> CallToolResult {
     match result {
-        Ok(Outcome { data, text }) => {
+        Ok(Outcome { data, text, images }) => {
             let mut reply = CallToolResult::success(vec![ContentBlock::text(text)]);
-            reply.structured_content = serde_json::from_str(data.get()).ok();
+            reply
+                .content
+                .extend(images.into_iter().map(|jpeg| ContentBlock::image(jpeg, "image/jpeg")));
+            if is_structured {
+                reply.structured_content = serde_json::from_str(data.get()).ok();
+            }
             reply
         }
         Err(fault) => CallToolResult::error(vec![ContentBlock::text(fault.to_string())]),

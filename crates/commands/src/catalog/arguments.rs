@@ -20,7 +20,9 @@ pub(super) fn read<C: Command>(args: Value) -> Result<C, Fault> {
     if !reader.problems.is_empty() {
         return Err(fault(text::some_of(&reader.problems, MAX_REPORTED, "; ")));
     }
-    serde_json::from_value(args).map_err(|error| fault(text::shorten(&error.to_string(), 200)))
+    let command: C = serde_json::from_value(args)
+        .map_err(|error| fault(text::shorten(&error.to_string(), 200)))?;
+    command.validate().map(|()| command)
 }
 
 fn is_absent(value: &Value) -> bool {
@@ -66,6 +68,10 @@ impl Reader {
         let Some(Value::Object(properties)) = schema.get("properties") else {
             return fields.into();
         };
+        // The other keys of a step are for its command to judge.
+        if properties.contains_key("do") {
+            return fields.into();
+        }
         let at =
             |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
         let required =

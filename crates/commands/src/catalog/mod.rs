@@ -17,7 +17,7 @@ pub use schema::Schema;
 
 use crate::context::Context;
 use crate::settings::Preset;
-use crate::{archive, health, organize, tabs, text};
+use crate::{archive, health, help, organize, page, steps, tabs, text};
 
 /// Every command, in the order of the manual.
 pub static CATALOG: &[Entry] = &[
@@ -28,6 +28,40 @@ pub static CATALOG: &[Entry] = &[
     Entry::of::<organize::ApplyOrganization>(),
     Entry::of::<archive::Undo>(),
     Entry::of::<tabs::UpdateTabs>(),
+    Entry::of::<page::GetActiveTab>(),
+    Entry::of::<page::OpenTab>(),
+    Entry::of::<page::CloseTab>(),
+    Entry::of::<page::ActivateTab>(),
+    Entry::of::<page::ClaimTab>(),
+    Entry::of::<page::ReleaseTab>(),
+    Entry::of::<page::CleanupTabs>(),
+    Entry::of::<page::Navigate>(),
+    Entry::of::<page::Back>(),
+    Entry::of::<page::Forward>(),
+    Entry::of::<page::Reload>(),
+    Entry::of::<page::WaitFor>(),
+    Entry::of::<page::Read>(),
+    Entry::of::<page::GetState>(),
+    Entry::of::<page::Snapshot>(),
+    Entry::of::<page::Find>(),
+    Entry::of::<page::ExtractText>(),
+    Entry::of::<page::Screenshot>(),
+    Entry::of::<page::Console>(),
+    Entry::of::<page::Network>(),
+    Entry::of::<page::Click>(),
+    Entry::of::<page::Hover>(),
+    Entry::of::<page::Type>(),
+    Entry::of::<page::Select>(),
+    Entry::of::<page::Check>(),
+    Entry::of::<page::Press>(),
+    Entry::of::<page::Scroll>(),
+    Entry::of::<page::Drag>(),
+    Entry::of::<page::UploadFiles>(),
+    Entry::of::<page::Download>(),
+    Entry::of::<page::Dialog>(),
+    Entry::of::<page::Eval>(),
+    Entry::of::<steps::Do>(),
+    Entry::of::<help::Help>(),
     Entry::of::<archive::FindTabs>(),
     Entry::of::<archive::History>(),
     Entry::of::<archive::StashSave>(),
@@ -56,6 +90,16 @@ pub enum Effect {
     Destroy,
 }
 
+/// How a command bears on the steps around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It opens the tab that later steps use.
+    Opens,
+    /// It acts on a page and reports what changed.
+    Acts,
+    Other,
+}
+
 /// A command, implemented by the type of its arguments. The doc comments of the fields are what
 /// agents read, and every word of them costs tokens.
 pub(crate) trait Command: DeserializeOwned + JsonSchema + Send + 'static {
@@ -66,9 +110,19 @@ pub(crate) trait Command: DeserializeOwned + JsonSchema + Send + 'static {
     const EFFECT: Effect;
     /// The least preset that allows it.
     const NEEDS: Preset;
+    /// The parameter that a step's `value` stands for, if not the first required one.
+    const MAIN: Option<&'static str> = None;
+    const ROLE: Role = Role::Other;
+    /// Its errors, beyond those of every command.
+    const ERRORS: &'static [ErrorCode] = &[];
 
     /// The result. `Display` gives the same facts as compact text.
     type Output: Serialize + JsonSchema + Display;
+
+    /// Checks what the schema cannot, without touching anything.
+    fn validate(&self) -> Result<(), Fault> {
+        Ok(())
+    }
 
     fn run(self, cx: &Context) -> impl Future<Output = Result<Self::Output, Fault>> + Send;
 }
@@ -86,6 +140,9 @@ pub struct Entry {
     pub effect: Effect,
     /// The least preset that allows it.
     pub needs: Preset,
+    pub(crate) role: Role,
+    pub(crate) errors: &'static [ErrorCode],
+    main: Option<&'static str>,
     input: fn() -> &'static Schema,
     output: fn() -> Schema,
     check: fn(Value) -> Result<(), Fault>,
@@ -100,6 +157,9 @@ impl Entry {
             example: C::EXAMPLE,
             effect: C::EFFECT,
             needs: C::NEEDS,
+            role: C::ROLE,
+            errors: C::ERRORS,
+            main: C::MAIN,
             input: schema::of_input::<C>,
             output: schema::of_output::<C::Output>,
             check: |args| arguments::read::<C>(args).map(drop),
@@ -112,6 +172,22 @@ impl Entry {
     /// The JSON Schema of its arguments, in the subset that every MCP client accepts.
     pub fn input_schema(&self) -> &'static Schema {
         (self.input)()
+    }
+
+    /// The name and schema of each parameter.
+    pub(crate) fn parameters(&self) -> impl Iterator<Item = (&'static str, &'static Value)> {
+        let properties = self.input_schema().get("properties").and_then(Value::as_object);
+        properties.into_iter().flatten().map(|(name, schema)| (name.as_str(), schema))
+    }
+
+    pub(crate) fn required(&self) -> impl Iterator<Item = &'static str> {
+        let names = self.input_schema().get("required").and_then(Value::as_array);
+        names.into_iter().flatten().filter_map(Value::as_str)
+    }
+
+    /// The parameter that a step's `value` stands for.
+    pub(crate) fn main(&self) -> Option<&'static str> {
+        self.main.or_else(|| self.required().next())
     }
 
     /// The JSON Schema of its result.
@@ -141,5 +217,5 @@ pub(crate) fn outcome(output: &(impl Serialize + Display)) -> Result<Outcome, Fa
     let data = serde_json::value::to_raw_value(output).map_err(|error| {
         ErrorCode::CommandFailed.fault(format!("The result is not JSON: {error}."))
     })?;
-    Ok(Outcome { data, text: output.to_string().trim_end().to_owned() })
+    Ok(Outcome { data, text: output.to_string().trim_end().to_owned(), images: Vec::new() })
 }

@@ -33,6 +33,7 @@ pub(crate) enum SkipReason {
     UrlChanged,
     LeaveSitePrompt,
     Denied,
+    Claimed,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
@@ -178,6 +179,7 @@ impl fmt::Display for SkipReason {
             Self::UrlChanged => "it or its keeper went to another URL",
             Self::LeaveSitePrompt => "asks \"Leave site?\", which only the person may answer",
             Self::Denied => "on a denied site",
+            Self::Claimed => "another agent is working in it",
         })
     }
 }

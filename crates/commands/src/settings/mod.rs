@@ -26,10 +26,33 @@ pub struct Settings {
     pub clients: BTreeMap<String, Policy>,
     /// Exceptions to how URLs are compared.
     pub duplicates: UrlRules,
+    /// How pages are driven.
+    pub pages: Pages,
     /// How long the journal and the audit log are kept.
     pub history: History,
     /// The HTTP server.
     pub http: Http,
+}
+
+/// The `[pages]` table.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Pages {
+    /// How clicks and keys reach a page.
+    pub input: Input,
+    /// The absolute paths of the folders whose files agents may upload.
+    pub upload_folders: Vec<PathBuf>,
+}
+
+/// How clicks and keys reach a page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Input {
+    /// As trusted input. The browser shows a banner while the debugger is attached.
+    #[default]
+    Debugger,
+    /// As events made in the page, which some pages ignore. The debugger is never attached.
+    PageEvents,
 }
 
 /// The `[history]` table.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use agentic_tabs_planner::{Domain, site_of};
+use agentic_tabs_protocol::calls::page::Sites;
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +98,16 @@ impl Permissions {
             on(&policy.deny_sites)
                 || !(policy.allow_sites.is_empty() || blank || on(&policy.allow_sites))
         })
+    }
+
+    /// The site rules, for the extension to apply to frames and redirects.
+    pub(crate) fn sites(&self) -> Vec<Sites> {
+        let names = |sites: &[Domain]| sites.iter().map(Domain::to_string).collect();
+        let rules = |policy: &Policy| Sites {
+            allow: names(&policy.allow_sites),
+            deny: names(&policy.deny_sites),
+        };
+        self.0.iter().map(rules).collect()
     }
 
     /// Refuses a page that may not be read or driven.

@@ -61,6 +61,13 @@ impl Guards {
             .iter()
             .map(|tab| Skipped { tab_id: tab.id, reason: SkipReason::Denied })
             .collect();
+        tabs.retain(|tab| {
+            let is_free = cx.services.sharing.refuse_if_claimed(&cx.client, tab.id).is_ok();
+            skipped.extend(
+                (!is_free).then_some(Skipped { tab_id: tab.id, reason: SkipReason::Claimed }),
+            );
+            is_free
+        });
         if !self.allow_unsaved {
             let edits = browser.edits(&tabs).await?;
             tabs.retain(|tab| {

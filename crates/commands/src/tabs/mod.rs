@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 use agentic_tabs_planner::{Domain, Snapshot, TabId, WindowId};
 use agentic_tabs_protocol::{ErrorCode, Fault};
-pub(crate) use close::{CloseTabs, Guards};
+pub(crate) use close::{CloseReport, CloseTabs, Guards};
 pub(crate) use content::{GetTabContent, page_text};
 pub(crate) use list::{ListTabs, idle_days};
 pub(crate) use update::UpdateTabs;

@@ -1,0 +1,159 @@
+//! The two small languages of page commands: targets, and the URLs that a tab may be sent to.
+
+use agentic_tabs_protocol::calls::page::Target;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use url::Url;
+
+const MAX_TARGET_CHARS: usize = 2000;
+const MAX_URL_BYTES: usize = 32 << 10;
+
+/// The roles that an outline shows. Any other first word is part of a text.
+const ROLES: &str = "alertdialog button checkbox clickable combobox dialog draggable form grid \
+    heading iframe img link listbox menu menuitem menuitemcheckbox menuitemradio navigation option \
+    pane radio radiogroup region searchbox slider spinbutton switch tab table text textbox treeitem";
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String")]
+#[schemars(description = r#"e12, button "Save", css=#id, or a label or text"#)]
+pub(crate) struct Named(Target);
+
+impl Named {
+    pub(crate) fn target(&self) -> Target {
+        self.0.clone()
+    }
+}
+
+impl TryFrom<String> for Named {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.chars().nth(MAX_TARGET_CHARS).is_some() {
+            return Err("a target is at most 2,000 characters");
+        }
+        let target = parse(text.trim());
+        match &target {
+            Target::Css { selector: text } | Target::Text { text } if text.is_empty() => {
+                Err("the target is empty")
+            }
+            _ => Ok(Self(target)),
+        }
+    }
+}
+
+fn parse(text: &str) -> Target {
+    if let Some(selector) = text.strip_prefix("css=") {
+        return Target::Css { selector: selector.trim().to_owned() };
+    }
+    if let Some(text) = text.strip_prefix("text=") {
+        return Target::Text { text: unquote(text).unwrap_or_else(|| text.to_owned()) };
+    }
+    if let Some(number) = reference(text) {
+        return Target::Ref { number };
+    }
+    let (role, rest) = text.split_once(' ').unwrap_or((text, ""));
+    let role = role.to_ascii_lowercase();
+    match unquote(rest.trim()).filter(|_| ROLES.split_whitespace().any(|known| known == role)) {
+        Some(name) => Target::Role { role, name },
+        None => Target::Text { text: unquote(text).unwrap_or_else(|| text.to_owned()) },
+    }
+}
+
+/// `e12`, `@e12`, `ref=e12`, `[e12]`, or a whole line of an outline such as `button "Save" [e12]`.
+fn reference(text: &str) -> Option<u32> {
+    let bracketed = text.strip_suffix(']').and_then(|text| text.rsplit_once('['));
+    let text = bracketed.map_or(text, |(_, inside)| inside);
+    let digits = text.trim_start_matches("ref=").trim_start_matches('@').strip_prefix('e')?;
+    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
+}
+
+/// An outline quotes names as JSON does; people also use single quotes, and escape nothing.
+fn unquote(text: &str) -> Option<String> {
+    let between = |quote| Some(text.strip_prefix(quote)?.strip_suffix(quote)?.to_owned());
+    serde_json::from_str(text).ok().or_else(|| between('"')).or_else(|| between('\''))
+}
+
+/// Other schemes would get around the rules for `eval` and for files.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String")]
+#[schemars(description = "http(s) or about:blank")]
+pub(crate) struct Address(Url);
+
+impl Address {
+    pub(crate) fn url(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+impl TryFrom<String> for Address {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        const WRONG: &str = "the URL must start with http:// or https://, or be about:blank";
+        if text.len() > MAX_URL_BYTES {
+            return Err("a URL is at most 32 KiB");
+        }
+        let text = text.trim();
+        let url =
+            Url::parse(&with_scheme(text).unwrap_or_else(|| text.to_owned())).or(Err(WRONG))?;
+        let allowed = matches!(url.scheme(), "http" | "https") || url.as_str() == "about:blank";
+        allowed.then_some(Self(url)).ok_or(WRONG)
+    }
+}
+
+/// `example.com/a` and `localhost:3000` as an address bar would read them.
+fn with_scheme(text: &str) -> Option<String> {
+    let authority = text.split(['/', '?', '#']).next()?;
+    let (host, port) = authority.split_once(':').unwrap_or((authority, "0"));
+    let is_local = host == "localhost" || host.parse::<std::net::Ipv4Addr>().is_ok();
+    let is_host = is_local || (host.contains('.') && !host.starts_with('.'));
+    let scheme = if is_local { "http" } else { "https" };
+    (is_host && port.parse::<u16>().is_ok()).then(|| format!("{scheme}://{text}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn targets_are_read_as_models_write_them() {
+        let role = |role: &str, name: &str| Target::Role { role: role.into(), name: name.into() };
+        let text = |text: &str| Target::Text { text: text.into() };
+        for spelling in ["e12", "@e12", "ref=e12", "[e12]", "[ref=e12]", r#"button "Save" [e12]"#] {
+            assert_eq!(parse(spelling), Target::Ref { number: 12 }, "{spelling}");
+        }
+        assert_eq!(parse(r#"button "Say \"hi\"""#), role("button", r#"Say "hi""#));
+        assert_eq!(parse("Link 'Docs'"), role("link", "Docs"));
+        assert_eq!(parse("css=a[href]"), Target::Css { selector: "a[href]".into() });
+        for plain in ["Email", "e+1", "e", "e99999999999", r#"Delete "Apollo""#, "button up", "é["]
+        {
+            assert_eq!(parse(plain), text(plain));
+        }
+        assert_eq!(parse("text=e12"), text("e12"));
+        assert!(Named::try_from("css= ".to_owned()).is_err());
+    }
+
+    #[test]
+    fn only_web_addresses_pass() {
+        let url = |text: &str| Address::try_from(text.to_owned()).map(|address| address.url()).ok();
+        assert_eq!(url("shop.test/a").as_deref(), Some("https://shop.test/a"));
+        assert_eq!(url("localhost:3000").as_deref(), Some("http://localhost:3000/"));
+        assert_eq!(url(" about:blank").as_deref(), Some("about:blank"));
+        for refused in [
+            "javascript:alert(1)",
+            "JaVa\tScript:document.title",
+            "data:text/html,a.b",
+            "file:///tmp/a.txt",
+            "view-source:http://shop.test",
+            "chrome://settings",
+            "about:settings",
+            "blob:http://shop.test/1",
+            "./a.html",
+            "",
+        ] {
+            assert_eq!(url(refused), None, "{refused}");
+        }
+    }
+}

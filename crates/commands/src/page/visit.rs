@@ -1,0 +1,131 @@
+//! The tab that a page command means, once the site rules and other agents' claims allow it.
+
+use std::time::Duration;
+
+use agentic_tabs_planner::{Tab, TabId};
+use agentic_tabs_protocol::calls::page::{LocatePage, Terms};
+use agentic_tabs_protocol::calls::{Call, TabKey};
+use agentic_tabs_protocol::{ErrorCode, Fault};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::browsers::{Browser, Which, no_such_tabs};
+use crate::context::Context;
+use crate::settings::{Input, Preset};
+use crate::tabs::invalid;
+use crate::text;
+
+pub(super) const DEFAULT_TIMEOUT_MS: u32 = 5000;
+const MAX_TIMEOUT_MS: u32 = 120_000;
+/// After its timeout an action may still wait for a page to load, and then read it.
+const AFTERMATH: Duration = Duration::from_secs(30);
+
+// Which tab, and how long to wait in it.
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct On {
+    /// Default: the tab last used
+    pub(super) tab_id: Option<TabId>,
+    pub(super) timeout_ms: Option<u32>,
+}
+
+impl On {
+    pub(super) fn timeout(self, default: u32) -> Result<u32, Fault> {
+        let timeout = self.timeout_ms.unwrap_or(default);
+        if timeout > MAX_TIMEOUT_MS {
+            let text = format!("timeoutMs is at most {MAX_TIMEOUT_MS}. Nothing changed.");
+            return Err(ErrorCode::LimitExceeded.fault(text));
+        }
+        Ok(timeout)
+    }
+}
+
+pub(crate) struct Visit<'a> {
+    pub(super) cx: &'a Context,
+    pub(super) browser: Browser,
+    pub(super) tab: TabId,
+    pub(super) key: TabKey,
+}
+
+impl<'a> Visit<'a> {
+    /// For reading. A client that has used no tab yet reads the person's.
+    pub(super) async fn look(cx: &'a Context, tab: Option<TabId>) -> Result<Self, Fault> {
+        let tab = match tab.or_else(|| cx.services.sharing.current(&cx.client)) {
+            Some(tab) => tab,
+            None => active_tab(cx, None).await?.id,
+        };
+        let visit = Self::enter(cx, tab).await?;
+        cx.services.sharing.used(&cx.client, tab);
+        Ok(visit)
+    }
+
+    /// For acting, which claims the tab.
+    pub(super) async fn take(cx: &'a Context, tab: Option<TabId>) -> Result<Self, Fault> {
+        let visit = Self::enter(cx, meant(cx, tab)?).await?;
+        cx.services.sharing.claim(&cx.client, visit.tab)?;
+        cx.services.sharing.used(&cx.client, visit.tab);
+        Ok(visit)
+    }
+
+    async fn enter(cx: &'a Context, tab: TabId) -> Result<Self, Fault> {
+        let browser = cx.browsers().one(Which { tabs: &[tab], ..Which::default() }).await?;
+        let key = browser.key(tab)?;
+        let url = browser.ask(LocatePage { tab: key }).await.map_err(|fault| match fault.code {
+            ErrorCode::NotFound => {
+                cx.services.sharing.closed(tab);
+                no_such_tabs(&[tab])
+            }
+            _ => fault,
+        })?;
+        cx.touch(&url)?;
+        Ok(Self { cx, browser, tab, key })
+    }
+
+    pub(super) fn terms(&self, timeout_ms: u32) -> Terms {
+        Terms {
+            tab: self.key,
+            sites: self.cx.permissions.sites(),
+            page_events: self.cx.settings.pages.input == Input::PageEvents,
+            secrets: self.cx.permissions.preset() == Preset::Full,
+            timeout_ms,
+        }
+    }
+
+    pub(super) async fn ask<C: Call>(&self, call: C) -> Result<C::Reply, Fault> {
+        self.browser.ask(call).await.map_err(printable_fault)
+    }
+
+    pub(super) async fn change<C: Call>(
+        &self,
+        call: C,
+        timeout_ms: u32,
+    ) -> Result<C::Reply, Fault> {
+        let deadline = Duration::from_millis(timeout_ms.into()) + AFTERMATH;
+        self.browser.change_within(call, deadline).await.map_err(printable_fault)
+    }
+}
+
+/// The tab that a change means. It is never the person's by default.
+pub(super) fn meant(cx: &Context, tab: Option<TabId>) -> Result<TabId, Fault> {
+    let current = || cx.services.sharing.current(&cx.client);
+    tab.or_else(current).ok_or_else(|| invalid("Pass tabId, or use open_tab first."))
+}
+
+/// The tab that the person is looking at.
+pub(super) async fn active_tab(cx: &Context, browser: Option<&str>) -> Result<Tab, Fault> {
+    let browser = cx.browsers().one(Which { name: browser, ..Which::default() }).await?;
+    let snapshot = cx.visible(browser.snapshot().await?);
+    let front = snapshot.windows.iter().find(|window| window.focused);
+    let none = || ErrorCode::NotFound.fault("No tab that agents may see is active. Pass a tabId.");
+    front.and_then(|window| window.active()).cloned().ok_or_else(none)
+}
+
+/// Page text without the characters that could drive a terminal or hide a message.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(|c| text::is_unprintable(c) && !matches!(c, '\n' | '\t'), "")
+}
+
+/// A fault may quote the page.
+fn printable_fault(fault: Fault) -> Fault {
+    Fault { message: printable(&fault.message), ..fault }
+}
