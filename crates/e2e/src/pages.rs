@@ -1,0 +1,124 @@
+//! The sites that page commands are tried on: small pages, apps built with libraries from npm, and
+//! the Rust toolchain's documentation.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use axum::Router;
+use axum::extract::Path as Segment;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use tokio::sync::watch;
+
+use crate::PATIENCE;
+
+/// What the fixture pages say that they received.
+#[derive(Clone, Default)]
+pub struct Records(watch::Sender<Vec<String>>);
+
+impl Records {
+    /// Waits until a page has sent each of these, and takes them off the list.
+    pub async fn expect(&self, wanted: &[&str]) -> Result<()> {
+        let has_all =
+            |all: &Vec<String>| wanted.iter().all(|one| all.iter().any(|record| record == one));
+        let arrived =
+            tokio::time::timeout(PATIENCE / 4, self.0.subscribe().wait_for(has_all)).await.is_ok();
+        ensure!(arrived, "the page should have received {wanted:?}, but got {:?}", self.take());
+        self.0.send_modify(|all| all.retain(|record| !wanted.contains(&record.as_str())));
+        Ok(())
+    }
+
+    /// Takes all that has arrived so far.
+    pub fn take(&self) -> Vec<String> {
+        self.0.send_replace(Vec::new())
+    }
+}
+
+/// Routes for `/pages/`, `/apps/` and `/docs/`, and the endpoints that those pages call.
+pub fn page_routes(records: &Records) -> Result<Router> {
+    let Records(records) = records.clone();
+    let folder =
+        |root: PathBuf| get(async move |Segment(path): Segment<String>| file(&root, &path));
+    let slow = async |Segment(ms): Segment<u64>| {
+        tokio::time::sleep(Duration::from_millis(ms)).await;
+        [(header::SET_COOKIE, "server=cookie-value")]
+    };
+    let redirect = async |Segment(host): Segment<String>| {
+        Redirect::to(&format!("http://{host}/pages/outline.html"))
+    };
+    let attachment = [(header::CONTENT_DISPOSITION, "attachment; filename=report.csv")];
+    Ok(Router::new()
+        .route("/pages/{*path}", folder(root().join("fixtures/pages")))
+        .route("/apps/{*path}", folder(apps()?))
+        .route("/docs/{*path}", folder(rust_docs()?))
+        .route(
+            "/record",
+            post(async move |record: String| records.send_modify(|all| all.push(record))),
+        )
+        .route("/slow/{ms}", get(slow))
+        .route("/redirect/{host}", get(redirect))
+        .route("/report.csv", get((attachment, "id,sum\n1,20")))
+        .route("/missing", get((StatusCode::NOT_FOUND, "No such page"))))
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn file(root: &Path, path: &str) -> Response {
+    let kind = match path.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css",
+        _ => return StatusCode::NOT_FOUND.into_response(),
+    };
+    match std::fs::read_to_string(root.join(path)).ok().filter(|_| !path.contains("..")) {
+        // A book on one page asks to be printed as soon as it loads.
+        Some(text) => {
+            ([(header::CONTENT_TYPE, kind)], text.replace("window.print", "Object")).into_response()
+        }
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let output =
+        command.current_dir(root()).output().with_context(|| format!("{command:?} did not run"))?;
+    ensure!(
+        output.status.success(),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// The folder that `/docs/` serves, from the toolchain's `rust-docs` component.
+pub fn rust_docs() -> Result<PathBuf> {
+    let sysroot = output(Command::new("rustc").args(["--print", "sysroot"]))?;
+    Ok(Path::new(sysroot.trim()).join("share/doc/rust/html"))
+}
+
+/// Installs the libraries if the lock file has changed, and bundles the apps, once in a process.
+fn apps() -> Result<PathBuf> {
+    static BUILT: OnceLock<Result<PathBuf>> = OnceLock::new();
+    let build = || {
+        let lock = std::fs::read(root().join("package-lock.json"))?;
+        let installed = root().join("node_modules/.installed-lock.json");
+        if std::fs::read(&installed).ok().as_ref() != Some(&lock) {
+            let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
+            output(Command::new(npm).args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]))?;
+            std::fs::write(installed, lock)?;
+        }
+        let bundles = root().join("node_modules/.apps");
+        output(Command::new("node").arg("build.mjs").arg(&bundles)).map(|_| bundles)
+    };
+    BUILT
+        .get_or_init(build)
+        .as_ref()
+        .cloned()
+        .map_err(|error| anyhow!("the fixture apps did not build: {error:#}"))
+}

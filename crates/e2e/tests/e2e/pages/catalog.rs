@@ -1,0 +1,56 @@
+//! Tool profiles and the help.
+
+use super::*;
+
+#[tokio::test]
+async fn profiles_fit_their_budgets() -> Result<()> {
+    let product = Product::new()?;
+    product.configure("policy.preset = 'full'")?;
+    for (profile, count, budget) in [("compact", 4, 550), ("standard", 10, 1750)] {
+        let mut tools = product.agent("counter", profile).await?.tools().await?;
+        tools.iter_mut().for_each(|tool| tool.output_schema = None);
+        let size = tokens(&json!({"tools": tools}).to_string());
+        println!("{profile}: {size} tokens");
+        ensure!(
+            tools.len() == count && size <= budget,
+            "{profile}: {} tools, {size} tokens",
+            tools.len()
+        );
+    }
+    Ok(())
+}
+
+pub(super) async fn every_example_runs(site: &Site) -> Result<()> {
+    site.product.configure("policy.preset = 'full'")?;
+    let agent = site.product.agent("learner", "compact").await?;
+    let index = agent.call("help", json!({})).await?.text;
+    let names = index.lines().skip(1).filter_map(|line| line.split(['(', ':']).next());
+    let names: Vec<&str> = names.chain(["do"]).collect();
+    ensure!(names.len() == site.agent.tools().await?.len(), "the help should list every command");
+
+    let open = step("open_tab", &url("examples"));
+    let (leave, back) = (step("navigate", &url("outline")), json!({"do": "back"}));
+    for name in names {
+        let help = agent.call("help", json!({"command": name})).await?.text;
+        has(&help, &["Result: ", "Errors: ", "Example: "])?;
+        let example = help.rsplit("Example: ").next().unwrap_or_default();
+        let example = example.replace("https://example.com", "http://example.test");
+        let example =
+            example.replace("127.0.0.1:8000", &format!("127.0.0.1:{}", site.fixtures.port));
+        let setting = match name {
+            "back" => json!([open, leave]),
+            "forward" => json!([open, leave, back]),
+            "dialog" => json!([open, click("Ask")]),
+            _ => json!([open]),
+        };
+        agent.call("do", json!({"steps": setting})).await?;
+        let reply = agent.try_call("do", serde_json::from_str(&example)?).await?;
+        // The ids and stash names in examples are made up, so those may turn out not to exist.
+        let is_made_up = ["Id\"", "Ids\"", "stash_"].iter().any(|mark| example.contains(mark));
+        let is_missing =
+            ["NOT_FOUND", "PLAN_EXPIRED"].iter().any(|code| reply.text.starts_with(code));
+        ensure!(!reply.is_error || (is_made_up && is_missing), "{example}: {}", reply.text);
+        agent.call("do", json!({"steps": [{"do": "cleanup_tabs"}]})).await?;
+    }
+    Ok(())
+}
