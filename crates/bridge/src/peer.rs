@@ -274,3 +274,55 @@ impl Drop for Forget<'_> {
         lock(&self.0.0.waiting).remove(&self.1);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use agentic_tabs_protocol::calls::tabs::{OpenTabs, Ping};
+
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    #[tokio::test(start_paused = true)]
+    async fn heartbeats_keep_an_idle_connection_and_silence_ends_one() {
+        let (idle, _other) = Connection::pair();
+        let half_dead = Connection::over(sink::drain(), stream::pending());
+        assert!(matches!(half_dead.peer.call(&Ping {}, SILENCE * 2).await, Err(CallError::Lost)));
+        assert!(matches!(half_dead.peer.call(&Ping {}, SECOND).await, Err(CallError::Unsent)));
+        sleep(SILENCE * 10).await;
+        assert!(!idle.peer.is_closed());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn progress_extends_a_deadline_and_silence_does_not() {
+        let (ours, mut theirs) = Connection::pair();
+        tokio::spawn(async move {
+            while let Some(call) = theirs.calls.recv().await {
+                let reporter = call.reporter();
+                let slow = async |Ping {}| {
+                    for done in 0..5 {
+                        sleep(SECOND * 2).await;
+                        reporter.report(Progress { done, total: 5, message: String::new() });
+                    }
+                    Ok(())
+                };
+                call.serve(slow).await;
+            }
+        });
+        ours.peer.call(&Ping {}, SECOND * 3).await.unwrap();
+        assert!(matches!(ours.peer.call(&Ping {}, SECOND).await, Err(CallError::TimedOut(_))));
+        assert_eq!(ours.peer.pending(), 0);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn too_many_calls_and_too_large_a_message_are_refused() {
+        let (ours, _never_answers) = Connection::pair();
+        let code = |error| if let CallError::Failed(fault) = error { Some(fault.code) } else { None };
+        let calls = futures_util::future::join_all((0..=MAX_CALLS).map(|_| ours.peer.call(&Ping {}, SECOND))).await;
+        assert_eq!(calls.into_iter().filter_map(|call| code(call.unwrap_err())).collect::<Vec<_>>(), [ErrorCode::Busy]);
+
+        let huge = OpenTabs { urls: vec!["x".repeat(MAX_MESSAGE_BYTES)], window: None, sleep: false };
+        assert_eq!(code(ours.peer.call(&huge, SECOND).await.unwrap_err()), Some(ErrorCode::LimitExceeded));
+        assert!(!ours.peer.is_closed());
+    }
+}

@@ -91,7 +91,10 @@ impl Edit {
             let split = window.runs.drain(..).flat_map(|run| match run.group {
                 Some(_) => {
                     let (loose, tabs) = among(&run.tabs);
-                    vec![Run { tabs, ..run }, Run { group: None, tabs: loose }]
+                    let leads = loose.first() == run.tabs.first();
+                    let mut parts = vec![Run { tabs, ..run }, Run { group: None, tabs: loose }];
+                    parts.rotate_left(leads.into());
+                    parts
                 }
                 None => vec![run],
             });

@@ -1,0 +1,141 @@
+//! Single faults, and chains of undo.
+
+use std::time::Duration;
+
+use agentic_tabs_planner::TabId;
+use agentic_tabs_protocol::ErrorCode;
+use serde_json::{Value, json};
+
+use crate::extension::Fate;
+use crate::rig::Rig;
+
+const MESS: &str = "[a/1!, b/1, a/2] [b/2!, a/1]";
+const TIDY: &str = "[(a.test: a/1, a/2), (b.test: b/1, b/2)]";
+
+#[tokio::test(start_paused = true)]
+async fn a_plan_lasts_ten_minutes() {
+    let rig = Rig::of(MESS);
+    let old = rig.plan(Value::Null).await;
+    tokio::time::sleep(Duration::from_secs(2)).await;
+    let recent = rig.plan(Value::Null).await;
+    tokio::time::sleep(Duration::from_secs(599)).await;
+    rig.fails("apply_organization", old, ErrorCode::PlanExpired).await;
+    assert!(!rig.has_been_changed());
+    rig.ok("apply_organization", recent).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_verification_is_repaired_once() {
+    let rig = Rig::of(MESS);
+    let plan = rig.plan(Value::Null).await;
+    let mut first = true;
+    rig.hook(move |method, _| if method == "moveTabs" && std::mem::take(&mut first) { Fate::Ignored } else { Fate::Served });
+    assert_eq!(rig.ok("apply_organization", plan).await.data["verified"], true);
+    assert_eq!(rig.strip(), TIDY);
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_a_failed_repair_the_duplicates_stay_open() {
+    let rig = Rig::of(MESS);
+    let plan = rig.plan(Value::Null).await;
+    let mut snapshots = 0;
+    rig.hook(move |method, _| {
+        snapshots += u32::from(method == "snapshot");
+        if method == "styleGroup" && snapshots <= 2 { Fate::Ignored } else { Fate::Served }
+    });
+    let error = rig.fails("apply_organization", plan, ErrorCode::VerificationFailed).await;
+    assert!(error.contains("undo of operation 1"), "{error}");
+    assert_eq!(rig.browser(|browser| browser.snapshot.tabs().count()), 5);
+    rig.ok("undo", Value::Null).await;
+    assert_eq!(rig.strip(), MESS.replace('!', ""));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_duplicate_stays_if_its_keeper_navigates_at_the_last_moment() {
+    let rig = Rig::of(MESS);
+    let plan = rig.plan(Value::Null).await;
+    rig.hook(|method, browser| {
+        if method == "closeTabs" {
+            browser.tab(TabId(1)).unwrap().url = "https://a.test/9".into();
+        }
+        Fate::Served
+    });
+    let report = rig.ok("apply_organization", plan).await.data;
+    assert_eq!(report["skippedTabs"], json!([{"tabId": 5, "reason": "urlChanged"}]));
+    assert_eq!(rig.strip(), "[(a.test: a/9, a/1, a/2), (b.test: b/1, b/2)]");
+}
+
+#[tokio::test(start_paused = true)]
+async fn cancellation_stops_between_batches() {
+    let mut rig = Rig::of(MESS);
+    let plan = rig.plan(Value::Null).await;
+    let (cancel, mut moves) = (rig.reporter.cancellation().clone(), 0);
+    rig.hook(move |method, _| {
+        assert_eq!(moves, 0, "{method} came after the cancellation");
+        if method == "moveTabs" {
+            moves += 1;
+            cancel.cancel();
+        }
+        Fate::Served
+    });
+    assert!(rig.fails("apply_organization", plan, ErrorCode::CommandFailed).await.contains("cancelled"));
+    assert!(rig.has_been_changed());
+    rig.reporter = Default::default();
+    rig.reconnect(false);
+    assert_eq!(rig.ok("history", Value::Null).await.data["operations"][0]["state"], "stopped");
+    rig.ok("undo", Value::Null).await;
+    assert_eq!(rig.strip(), MESS.replace('!', ""));
+}
+
+#[tokio::test(start_paused = true)]
+async fn two_changes_never_overlap() {
+    let rig = Rig::of(MESS);
+    let plan = rig.plan(Value::Null).await;
+    let (first, close, second) = tokio::join!(
+        rig.ok("apply_organization", plan.clone()),
+        rig.ok("close_tabs", json!({"domain": "a.test"})),
+        rig.ok("apply_organization", plan),
+    );
+    assert_eq!((first.data["closedCount"].clone(), close.data["closedCount"].clone()), (json!(1), json!(2)));
+    assert_eq!(first.data, second.data);
+}
+
+#[tokio::test(start_paused = true)]
+async fn undo_walks_back_and_can_itself_be_undone() {
+    let rig = Rig::of(MESS);
+    rig.ok("apply_organization", rig.plan(Value::Null).await).await;
+    rig.ok("close_tabs", json!({"domain": "b.test"})).await;
+    let undo = async |args| rig.ok("undo", args).await.data;
+
+    undo(Value::Null).await;
+    assert_eq!(rig.strip(), TIDY);
+    let second = undo(Value::Null).await;
+    assert_eq!(rig.strip(), MESS.replace('!', ""));
+    assert_eq!(undo(json!({"operationId": 1})).await["alreadyUndone"], true);
+    assert_eq!(rig.strip(), MESS.replace('!', ""));
+
+    undo(json!({"operationId": second["operationId"]})).await;
+    assert_eq!(rig.strip(), TIDY);
+    assert_eq!(undo(Value::Null).await["undoneOperationId"], 1);
+    assert_eq!(rig.strip(), MESS.replace('!', ""));
+    rig.fails("undo", Value::Null, ErrorCode::NotFound).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_cannot_be_restored_is_listed_with_its_url() {
+    let rig = Rig::of("[a!, blob:https://x.test/1, b]");
+    rig.ok("close_tabs", json!({"tabIds": rig.ok("list_tabs", Value::Null).await.data["windows"][0]["tabs"][1]["tabId"]})).await;
+    let undone = rig.ok("undo", Value::Null).await.data;
+    assert_eq!(undone["notRestored"][0]["url"], "blob:https://x.test/1");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tab_keeps_its_id_across_hubs_and_never_passes_it_on() {
+    let mut rig = Rig::of("[a!, b]");
+    let before = rig.ok("list_tabs", Value::Null).await.text;
+    rig.reconnect(true);
+    assert_eq!(rig.ok("list_tabs", Value::Null).await.text, before);
+    rig.ok("close_tabs", json!({"tabIds": [2]})).await;
+    rig.ok("undo", Value::Null).await;
+    assert!(rig.ok("list_tabs", Value::Null).await.text.ends_with("3  | https://b.test/"));
+}

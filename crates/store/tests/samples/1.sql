@@ -1,0 +1,9 @@
+-- Rows as format 1 stored them. The test loads them into that format's schema, then opens the file.
+INSERT INTO browsers VALUES ('b1', 'Chromium', 'Chromium', 's1', 1, 1798000000);
+INSERT INTO tab_ids VALUES (1, 's1', 901), (2, 's1', 902), (3, 's1', 903);
+INSERT INTO operations VALUES (1, 'b1', 's1', 'cli', 'close_tabs', 1798000000, 'running', 0, NULL, NULL, NULL, 1, 1, 0,
+  '{"before":{"windows":[{"id":7,"focused":true,"bounds":{"left":0,"top":0,"width":800,"height":600,"state":"maximized"},"tabs":[{"id":2,"url":"https://gov.test/","title":"Tax","group":5,"pinned":false,"active":true,"audible":false,"muted":true,"asleep":false,"loading":false,"lastUsed":1797999999}],"groups":[{"id":5,"style":{"title":"Taxes","color":"red","collapsed":false}}]}]},"touched":[2],"closed":[2],"opened":{"3":"https://new.test/"}}');
+INSERT INTO successors VALUES (2, 3, 1798000001);
+INSERT INTO stashes VALUES (1, 'Later', 1798000000);
+INSERT INTO stashed_tabs VALUES (1, 1, 'https://a.test/', 'Café', 0, '{"title":"Taxes","color":"red","collapsed":true}');
+INSERT INTO audit VALUES (1, 1798000000, 'cli', 'close_tabs', 'gov.test a.test', 'ok');
