@@ -317,12 +317,23 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn too_many_calls_and_too_large_a_message_are_refused() {
         let (ours, _never_answers) = Connection::pair();
-        let code = |error| if let CallError::Failed(fault) = error { Some(fault.code) } else { None };
-        let calls = futures_util::future::join_all((0..=MAX_CALLS).map(|_| ours.peer.call(&Ping {}, SECOND))).await;
-        assert_eq!(calls.into_iter().filter_map(|call| code(call.unwrap_err())).collect::<Vec<_>>(), [ErrorCode::Busy]);
+        let code =
+            |error| if let CallError::Failed(fault) = error { Some(fault.code) } else { None };
+        let calls = futures_util::future::join_all(
+            (0..=MAX_CALLS).map(|_| ours.peer.call(&Ping {}, SECOND)),
+        )
+        .await;
+        assert_eq!(
+            calls.into_iter().filter_map(|call| code(call.unwrap_err())).collect::<Vec<_>>(),
+            [ErrorCode::Busy]
+        );
 
-        let huge = OpenTabs { urls: vec!["x".repeat(MAX_MESSAGE_BYTES)], window: None, sleep: false };
-        assert_eq!(code(ours.peer.call(&huge, SECOND).await.unwrap_err()), Some(ErrorCode::LimitExceeded));
+        let huge =
+            OpenTabs { urls: vec!["x".repeat(MAX_MESSAGE_BYTES)], window: None, sleep: false };
+        assert_eq!(
+            code(ours.peer.call(&huge, SECOND).await.unwrap_err()),
+            Some(ErrorCode::LimitExceeded)
+        );
         assert!(!ours.peer.is_closed());
     }
 }

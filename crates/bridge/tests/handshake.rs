@@ -31,13 +31,22 @@ impl Hub {
 
     fn accept(&self) -> JoinHandle<Result<Accepted, BridgeError>> {
         let listener = self.0.clone();
-        tokio::spawn(async move { accept(listener.accept().await?.0, || vec![Token::from_bytes([1; 32]), token()]).await })
+        tokio::spawn(async move {
+            accept(listener.accept().await?.0, || vec![Token::from_bytes([1; 32]), token()]).await
+        })
     }
 
     async fn dial(&self, origin: Option<&str>) -> Result<Socket, tungstenite::Error> {
         let mut request = format!("ws://127.0.0.1:{}", self.1).into_client_request()?;
-        request.headers_mut().extend(origin.map(|origin| (tungstenite::http::header::ORIGIN, origin.parse().unwrap())));
-        Ok(tokio_tungstenite::client_async(request, TcpStream::connect(("127.0.0.1", self.1)).await?).await?.0)
+        request.headers_mut().extend(
+            origin.map(|origin| (tungstenite::http::header::ORIGIN, origin.parse().unwrap())),
+        );
+        Ok(tokio_tungstenite::client_async(
+            request,
+            TcpStream::connect(("127.0.0.1", self.1)).await?,
+        )
+        .await?
+        .0)
     }
 }
 
@@ -55,26 +64,46 @@ async fn the_right_token_connects_and_a_wrong_one_is_refused() {
     let hub = Hub::bind().await;
     let accepted = hub.accept();
     let client = connect(hub.1, &token()).await.unwrap();
-    let Ok(Accepted::Proved(Role::Frontend, mut server)) = accepted.await.unwrap() else { panic!("not accepted") };
-    tokio::spawn(async move { server.calls.recv().await.unwrap().serve(async |Ping {}| Ok(())).await });
+    let Ok(Accepted::Proved(Role::Frontend, mut server)) = accepted.await.unwrap() else {
+        panic!("not accepted")
+    };
+    tokio::spawn(
+        async move { server.calls.recv().await.unwrap().serve(async |Ping {}| Ok(())).await },
+    );
     client.peer.call(&Ping {}, Duration::from_secs(60)).await.unwrap();
 
     let accepted = hub.accept();
-    assert!(matches!(connect(hub.1, &Token::from_bytes([8; 32])).await, Err(BridgeError::Refused(Refusal::WrongToken))));
+    assert!(matches!(
+        connect(hub.1, &Token::from_bytes([8; 32])).await,
+        Err(BridgeError::Refused(Refusal::WrongToken))
+    ));
     assert!(matches!(accepted.await.unwrap(), Ok(Accepted::WrongToken(Role::Frontend))));
 }
 
 #[tokio::test]
 async fn a_role_needs_its_origin() {
     let hub = Hub::bind().await;
-    for origin in ["https://evil.test", "null", "", "chrome-extension://aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa", &format!("{EXTENSION_ORIGIN}.evil.test")] {
+    for origin in [
+        "https://evil.test",
+        "null",
+        "",
+        "chrome-extension://aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
+        &format!("{EXTENSION_ORIGIN}.evil.test"),
+    ] {
         let accepted = hub.accept();
-        assert!(matches!(hub.dial(Some(origin)).await, Err(tungstenite::Error::Http(refusal)) if refusal.status() == 403), "{origin}");
+        assert!(
+            matches!(hub.dial(Some(origin)).await, Err(tungstenite::Error::Http(refusal)) if refusal.status() == 403),
+            "{origin}"
+        );
         assert!(accepted.await.unwrap().is_err());
     }
     for (origin, role) in [(None, Role::Browser), (Some(EXTENSION_ORIGIN), Role::Frontend)] {
         let accepted = hub.accept();
-        assert_eq!(say(&mut hub.dial(origin).await.unwrap(), &handshake::hello(role, hub.1, [0; 32]).1).await, None);
+        assert_eq!(
+            say(&mut hub.dial(origin).await.unwrap(), &handshake::hello(role, hub.1, [0; 32]).1)
+                .await,
+            None
+        );
         assert!(matches!(accepted.await.unwrap(), Err(BridgeError::Refused(Refusal::WrongRole))));
     }
 }
@@ -99,19 +128,31 @@ async fn a_fake_hub_cannot_guess_or_reflect_a_proof() {
     for reflects in [true, false] {
         let Hub(listener, port) = Hub::bind().await;
         tokio::spawn(async move {
-            let mut socket = tokio_tungstenite::accept_async(listener.accept().await.unwrap().0).await.unwrap();
-            let Some(Message::Hello { nonce, .. }) = hear(&mut socket).await else { panic!("no hello") };
+            let mut socket =
+                tokio_tungstenite::accept_async(listener.accept().await.unwrap().0).await.unwrap();
+            let Some(Message::Hello { nonce, .. }) = hear(&mut socket).await else {
+                panic!("no hello")
+            };
             let theirs = say(&mut socket, &Message::Challenge { nonce }).await.unwrap();
-            say(&mut socket, &if reflects { theirs } else { Message::Proof { proof: "0".repeat(64) } }).await;
+            say(
+                &mut socket,
+                &if reflects { theirs } else { Message::Proof { proof: "0".repeat(64) } },
+            )
+            .await;
         });
-        assert!(matches!(connect(port, &token()).await, Err(BridgeError::Refused(Refusal::FakeHub))));
+        assert!(matches!(
+            connect(port, &token()).await,
+            Err(BridgeError::Refused(Refusal::FakeHub))
+        ));
     }
 }
 
 #[tokio::test]
 async fn a_stranger_cannot_call_or_send_much() {
     let hub = Hub::bind().await;
-    let padded = serde_json::to_string(&handshake::hello(Role::Frontend, hub.1, [0; 32]).1).unwrap() + &" ".repeat(2000);
+    let padded = serde_json::to_string(&handshake::hello(Role::Frontend, hub.1, [0; 32]).1)
+        .unwrap()
+        + &" ".repeat(2000);
     for text in [r#"{"call":{"id":1,"method":"stop","params":{}}}"#, "[[[[", &padded] {
         let accepted = hub.accept();
         let mut socket = hub.dial(None).await.unwrap();

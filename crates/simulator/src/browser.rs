@@ -1,6 +1,8 @@
 //! The calls of `chrome.tabs`, `chrome.tabGroups` and `chrome.windows`.
 
-use agentic_tabs_planner::{Bounds, Group, GroupId, GroupStyle, Layout, Op, Snapshot, Tab, TabId, Window, WindowId};
+use agentic_tabs_planner::{
+    Bounds, Group, GroupId, GroupStyle, Layout, Op, Snapshot, Tab, TabId, Window, WindowId,
+};
 
 /// The browser's error message.
 #[derive(Debug, PartialEq, Eq)]
@@ -31,7 +33,9 @@ impl Browser {
 
     fn find(&self, id: TabId) -> Result<(usize, usize)> {
         let mut windows = self.snapshot.windows.iter().enumerate();
-        windows.find_map(|(w, window)| Some((w, window.tabs.iter().position(|tab| tab.id == id)?))).ok_or(Refused("No tab"))
+        windows
+            .find_map(|(w, window)| Some((w, window.tabs.iter().position(|tab| tab.id == id)?)))
+            .ok_or(Refused("No tab"))
     }
 
     fn window(&mut self, id: WindowId) -> Result<&mut Window> {
@@ -62,7 +66,11 @@ impl Browser {
         let (window, index) = self.home(id)?;
         window.tabs.iter_mut().for_each(|tab| tab.active = tab.id == id);
         let tab = &mut window.tabs[index];
-        window.groups.iter_mut().filter(|g| Some(g.id) == tab.group).for_each(|g| g.style.collapsed = false);
+        window
+            .groups
+            .iter_mut()
+            .filter(|g| Some(g.id) == tab.group)
+            .for_each(|g| g.style.collapsed = false);
         if std::mem::take(&mut tab.asleep) {
             self.woken.push(id);
         }
@@ -93,7 +101,11 @@ impl Browser {
     }
 
     /// Opens a window around `tab`, or around a blank tab.
-    pub fn open_window(&mut self, tab: Option<TabId>, bounds: Option<Bounds>) -> Result<(WindowId, TabId)> {
+    pub fn open_window(
+        &mut self,
+        tab: Option<TabId>,
+        bounds: Option<Bounds>,
+    ) -> Result<(WindowId, TabId)> {
         let tabs = tab.map(|tab| self.detach(&[tab])).transpose()?.unwrap_or_default();
         let tabs = tabs.into_iter().map(|tab| Tab { pinned: false, group: None, ..tab }).collect();
         let id = WindowId(self.fresh_id());
@@ -106,7 +118,11 @@ impl Browser {
     pub fn move_tabs(&mut self, ids: &[TabId], to: WindowId, index: Option<usize>) -> Result {
         for (offset, &id) in ids.iter().enumerate() {
             let index = index.map_or(usize::MAX, |index| index + offset);
-            if self.home(id)?.0.id == to { self.slide(id, index)? } else { self.carry(id, to, index)? }
+            if self.home(id)?.0.id == to {
+                self.slide(id, index)?
+            } else {
+                self.carry(id, to, index)?
+            }
         }
         Ok(())
     }
@@ -118,7 +134,11 @@ impl Browser {
         let (left, right) = neighbours(&window.tabs, index);
         if tab.group != left && tab.group != right {
             let is_last_member = window.tabs.iter().all(|other| other.group != tab.group);
-            tab.group = if left.is_some() && left == right { left } else { tab.group.filter(|_| is_last_member) };
+            tab.group = if left.is_some() && left == right {
+                left
+            } else {
+                tab.group.filter(|_| is_last_member)
+            };
         }
         window.tabs.insert(index, tab);
         self.sweep();
@@ -142,7 +162,10 @@ impl Browser {
         let (window, index) = self.home(member)?;
         let style = window.style_of(&window.tabs[index]).cloned().ok_or(Refused("No group"))?;
         let members = || window.tabs.iter().filter(|tab| tab.group == window.tabs[index].group);
-        let (ids, active) = (members().map(|tab| tab.id).collect::<Vec<_>>(), members().find(|tab| tab.active).map(|tab| tab.id));
+        let (ids, active) = (
+            members().map(|tab| tab.id).collect::<Vec<_>>(),
+            members().find(|tab| tab.active).map(|tab| tab.id),
+        );
         if window.id == shown {
             return self.move_tabs(&ids, to, None);
         }
@@ -172,7 +195,9 @@ impl Browser {
             let first = window.tabs.iter().take_while(|tab| tab.group != Some(group)).count();
             let size = window.tabs.iter().filter(|tab| tab.group == Some(group)).count();
             let tab = Tab { group: None, ..window.tabs.remove(index) };
-            window.tabs.insert(if index < first + size / 2 { first } else { first + size - 1 }, tab);
+            window
+                .tabs
+                .insert(if index < first + size / 2 { first } else { first + size - 1 }, tab);
         }
         self.sweep();
         Ok(())
@@ -201,7 +226,11 @@ impl Browser {
         };
         let tabs = &mut self.window(home)?.tabs;
         let belongs = |tab: &Tab| ids.contains(&tab.id) || tab.group == Some(group);
-        let index = tabs.iter().take_while(|tab| tab.group != Some(group)).filter(|tab| !belongs(tab)).count();
+        let index = tabs
+            .iter()
+            .take_while(|tab| tab.group != Some(group))
+            .filter(|tab| !belongs(tab))
+            .count();
         let members: Vec<Tab> = tabs.extract_if(.., |tab| belongs(tab)).collect();
         tabs.splice(index..index, members.into_iter().map(|tab| Tab { group: Some(group), ..tab }));
         self.sweep();
@@ -212,9 +241,15 @@ impl Browser {
     pub fn style(&mut self, member: TabId, style: &GroupStyle) -> Result {
         let (window, index) = self.home(member)?;
         let id = window.tabs[index].group;
-        window.groups.iter_mut().find(|group| Some(group.id) == id).ok_or(Refused("No group"))?.style = style.clone();
+        window
+            .groups
+            .iter_mut()
+            .find(|group| Some(group.id) == id)
+            .ok_or(Refused("No group"))?
+            .style = style.clone();
         let hides_active = style.collapsed && window.active().is_some_and(|tab| tab.group == id);
-        let outside = window.tabs.iter().find(|tab| hides_active && tab.group != id).map(|tab| tab.id);
+        let outside =
+            window.tabs.iter().find(|tab| hides_active && tab.group != id).map(|tab| tab.id);
         outside.map_or(Ok(()), |tab| self.activate(tab))
     }
 

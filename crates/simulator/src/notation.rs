@@ -5,7 +5,9 @@
 //! stands for `https://docs.test/` and `docs/a` for `https://docs.test/a`. Tabs and windows are
 //! numbered from 1.
 
-use agentic_tabs_planner::{Color, Group, GroupId, GroupStyle, Snapshot, Tab, TabId, Window, WindowId};
+use agentic_tabs_planner::{
+    Color, Group, GroupId, GroupStyle, Snapshot, Tab, TabId, Window, WindowId,
+};
 
 /// Reads the notation. The first window is the focused one.
 pub fn parse(text: &str) -> Snapshot {
@@ -15,12 +17,18 @@ pub fn parse(text: &str) -> Snapshot {
         let mut window = Window { id: WindowId(id), focused: id == 1, ..Window::default() };
         let mut group = None;
         for (mut item, tab_id) in strip.split(", ").zip(&mut tab_ids) {
-            if let Some((heading, first)) = item.strip_prefix('(').and_then(|item| item.split_once(": ")) {
+            if let Some((heading, first)) =
+                item.strip_prefix('(').and_then(|item| item.split_once(": "))
+            {
                 let id = *group.insert(GroupId(tab_id));
                 window.groups.push(Group { id, style: style(heading) });
                 item = first;
             }
-            window.tabs.push(Tab { id: TabId(tab_id.unsigned_abs()), group, ..tab(item.trim_end_matches(')')) });
+            window.tabs.push(Tab {
+                id: TabId(tab_id.unsigned_abs()),
+                group,
+                ..tab(item.trim_end_matches(')'))
+            });
             group = group.filter(|_| !item.ends_with(')'));
         }
         window
@@ -53,24 +61,36 @@ fn tab(item: &str) -> Tab {
 fn strip(window: &Window, heading: impl Fn(&GroupStyle) -> String) -> String {
     let name = |tab: &Tab| {
         let short = tab.url.strip_prefix("https://").map(|rest| rest.replacen(".test", "", 1));
-        format!("{}{}", if tab.pinned { "*" } else { "" }, short.as_deref().map_or(&*tab.url, |s| s.trim_end_matches('/')))
+        format!(
+            "{}{}",
+            if tab.pinned { "*" } else { "" },
+            short.as_deref().map_or(&*tab.url, |s| s.trim_end_matches('/'))
+        )
     };
     let runs = window.tabs.chunk_by(|a, b| a.group == b.group).map(|run| {
         let names = run.iter().map(name).collect::<Vec<_>>().join(", ");
-        window.style_of(&run[0]).map_or(names.clone(), |style| format!("({}: {names})", heading(style)))
+        window
+            .style_of(&run[0])
+            .map_or(names.clone(), |style| format!("({}: {names})", heading(style)))
     });
     format!("[{}]", runs.collect::<Vec<_>>().join(", "))
 }
 
 /// Writes order, pins and group titles.
 pub fn print(snapshot: &Snapshot) -> String {
-    snapshot.windows.iter().map(|window| strip(window, |style| style.title.clone())).collect::<Vec<_>>().join(" ")
+    snapshot
+        .windows
+        .iter()
+        .map(|window| strip(window, |style| style.title.clone()))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Like [`print`], with colours too, and whatever the order of the windows.
 pub fn shape(snapshot: &Snapshot) -> Vec<String> {
     let heading = |style: &GroupStyle| format!("{}/{}", style.title, style.color);
-    let mut strips: Vec<String> = snapshot.windows.iter().map(|window| strip(window, heading)).collect();
+    let mut strips: Vec<String> =
+        snapshot.windows.iter().map(|window| strip(window, heading)).collect();
     strips.sort();
     strips
 }

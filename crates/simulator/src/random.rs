@@ -10,19 +10,24 @@ pub fn random_browser(rng: &mut Rng, windows: usize, size: usize) -> Snapshot {
     let pages = (windows * size / 6).max(2);
     let window = |rng: &mut Rng| {
         let size = rng.usize(1..=size);
-        let (pins, active) = (rng.usize(0..=2).min(size) * usize::from(rng.bool()), rng.usize(..size));
+        let (pins, active) =
+            (rng.usize(0..=2).min(size) * usize::from(rng.bool()), rng.usize(..size));
         let name = |rng: &mut Rng, index| {
             let mark = if index == active { "!" } else { ["", "~", "~"][rng.usize(..3)] };
             format!("{}/{}{mark}", ["a", "b", "c", "d"][rng.usize(..4)], rng.usize(..pages))
         };
-        let mut items: Vec<String> = (0..pins).map(|index| format!("*{}", name(rng, index))).collect();
+        let mut items: Vec<String> =
+            (0..pins).map(|index| format!("*{}", name(rng, index))).collect();
         let mut start = pins;
         while start < size {
             let run = start..(start + rng.usize(1..=4)).min(size);
             let names = run.clone().map(|index| name(rng, index)).collect::<Vec<_>>().join(", ");
-            let heading = ["Work/blue", "Taxes/red", "Other/grey", "/green", "a.test/pink"].get(rng.usize(..10));
+            let heading = ["Work/blue", "Taxes/red", "Other/grey", "/green", "a.test/pink"]
+                .get(rng.usize(..10));
             let fold = if !run.contains(&active) && rng.bool() { "-" } else { "" };
-            items.push(heading.map_or(names.clone(), |heading| format!("({heading}{fold}: {names})")));
+            items.push(
+                heading.map_or(names.clone(), |heading| format!("({heading}{fold}: {names})")),
+            );
             start = run.end;
         }
         format!("[{}]", items.join(", "))
@@ -32,7 +37,8 @@ pub fn random_browser(rng: &mut Rng, windows: usize, size: usize) -> Snapshot {
 
 /// Opens a tab on `new_url`, closes one, or moves one. Returns the URL that was opened or closed.
 pub fn meddle(rng: &mut Rng, browser: &mut Browser, new_url: &str) -> Option<String> {
-    let tabs: Vec<(TabId, String)> = browser.snapshot.tabs().map(|tab| (tab.id, tab.url.clone())).collect();
+    let tabs: Vec<(TabId, String)> =
+        browser.snapshot.tabs().map(|tab| (tab.id, tab.url.clone())).collect();
     let (tab, url) = rng.choice(&tabs)?.clone();
     let window = rng.choice(&browser.snapshot.windows)?.id;
     match rng.u8(..3) {

@@ -10,34 +10,55 @@ use agentic_tabs_store::{NewEntry, OperationId, StashedTab, State, Store, StoreE
 use rusqlite::Connection;
 
 fn begin(store: &Store, url: &str, started_at: i64) -> OperationId {
-    let entry = NewEntry { browser: "b", session: "s", client: "c", command: "x", started_at, undo_of: None };
-    let id = store.begin(&entry, &Record { opened: [(TabId(1), url.into())].into(), ..Record::default() }).unwrap();
+    let entry = NewEntry {
+        browser: "b",
+        session: "s",
+        client: "c",
+        command: "x",
+        started_at,
+        undo_of: None,
+    };
+    let id = store
+        .begin(&entry, &Record { opened: [(TabId(1), url.into())].into(), ..Record::default() })
+        .unwrap();
     store.end(id, State::Done).unwrap();
     id
 }
 
 fn holds(folder: &Path, text: &str) -> bool {
-    let mut files = fs::read_dir(folder).unwrap().map(|entry| fs::read(entry.unwrap().path()).unwrap());
+    let mut files =
+        fs::read_dir(folder).unwrap().map(|entry| fs::read(entry.unwrap().path()).unwrap());
     files.any(|bytes| bytes.windows(text.len()).any(|window| window == text.as_bytes()))
 }
 
 #[test]
 fn the_sample_of_every_format_opens_whole() {
     let read = |path: String| fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path));
-    let samples = (1..).map_while(|format| Some((format, read(format!("tests/samples/{format}.sql")).ok()?)));
+    let samples =
+        (1..).map_while(|format| Some((format, read(format!("tests/samples/{format}.sql")).ok()?)));
     for (format, sample) in samples {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("db");
-        let schema: String = (1..=format).map(|n| read(format!("migrations/{n}.sql")).unwrap()).collect();
-        Connection::open(&path).unwrap().execute_batch(&format!("{schema} {sample} PRAGMA user_version = {format}")).unwrap();
+        let schema: String =
+            (1..=format).map(|n| read(format!("migrations/{n}.sql")).unwrap()).collect();
+        Connection::open(&path)
+            .unwrap()
+            .execute_batch(&format!("{schema} {sample} PRAGMA user_version = {format}"))
+            .unwrap();
 
         let store = Store::at(&path);
-        assert_eq!(store.browser_connected("b1", "s1", "Chromium", 1798000002).unwrap(), "Chromium");
+        assert_eq!(
+            store.browser_connected("b1", "s1", "Chromium", 1798000002).unwrap(),
+            "Chromium"
+        );
         assert_eq!(store.name_tabs("s1", &[902, 904]).unwrap(), [TabId(2), TabId(4)]);
         assert_eq!(store.latest_to_undo(None).unwrap().unwrap().state, State::Interrupted);
         let record = store.record(OperationId(1)).unwrap();
         let window = &record.before.windows[0];
-        assert_eq!((&*window.tabs[0].url, window.groups[0].style.color), ("https://gov.test/", Color::Red));
+        assert_eq!(
+            (&*window.tabs[0].url, window.groups[0].style.color),
+            ("https://gov.test/", Color::Red)
+        );
         assert!(record.closed.contains(&TabId(2)) && record.opened.contains_key(&TabId(3)));
         assert_eq!(store.successors().unwrap()[&TabId(2)], TabId(3));
         let stashed = &store.stashed_tabs("later").unwrap()[0];
@@ -53,7 +74,9 @@ fn a_damaged_file_is_set_aside_and_never_overwritten() {
     begin(&Store::at(&path), "https://a.test/", 1);
     let mut torn = fs::read(&path).unwrap();
     torn[4096..].fill(0xff);
-    for (number, damage) in [(1, &torn[..]), (2, b"this is not a database, whatever its name may say")] {
+    for (number, damage) in
+        [(1, &torn[..]), (2, b"this is not a database, whatever its name may say")]
+    {
         fs::write(&path, damage).unwrap();
         let store = Store::at(&path);
         assert_eq!(store.entries(None, 9).unwrap(), []);
@@ -67,10 +90,16 @@ fn a_damaged_file_is_set_aside_and_never_overwritten() {
 fn a_newer_file_is_refused_untouched() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("db");
-    Connection::open(&path).unwrap().execute_batch("CREATE TABLE future (x); PRAGMA user_version = 999").unwrap();
+    Connection::open(&path)
+        .unwrap()
+        .execute_batch("CREATE TABLE future (x); PRAGMA user_version = 999")
+        .unwrap();
     let bytes = fs::read(&path).unwrap();
     assert!(matches!(Store::at(&path).stashes(), Err(StoreError::Newer(999))));
-    assert_eq!((fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()), (bytes, 1));
+    assert_eq!(
+        (fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()),
+        (bytes, 1)
+    );
 }
 
 #[test]
@@ -79,7 +108,13 @@ fn what_is_forgotten_leaves_no_trace_on_disk_and_stashes_stay() {
     let store = Store::at(folder.path().join("db"));
     begin(&store, &"https://old.test/".repeat(1000), 10);
     let recent = begin(&store, "https://recent.test/", 20);
-    store.stash("Kept", &[StashedTab { url: "https://kept.test/".into(), ..StashedTab::default() }], 1).unwrap();
+    store
+        .stash(
+            "Kept",
+            &[StashedTab { url: "https://kept.test/".into(), ..StashedTab::default() }],
+            1,
+        )
+        .unwrap();
     assert!(holds(folder.path(), "old.test"));
 
     assert_eq!(store.forget_before(20).unwrap(), 1);
@@ -95,5 +130,8 @@ fn what_is_forgotten_leaves_no_trace_on_disk_and_stashes_stay() {
 fn browsers_get_distinct_names_that_last() {
     let store = Store::at(":memory:");
     let name = |id, wanted| store.browser_connected(id, id, wanted, 1).unwrap();
-    assert_eq!([name("a", "Chrome"), name("b", "Chrome"), name("a", "Work"), name("b", "Chrome")], ["Chrome", "Chrome 2", "Work", "Chrome 2"]);
+    assert_eq!(
+        [name("a", "Chrome"), name("b", "Chrome"), name("a", "Work"), name("b", "Chrome")],
+        ["Chrome", "Chrome 2", "Work", "Chrome 2"]
+    );
 }

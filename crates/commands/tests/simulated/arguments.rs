@@ -17,7 +17,10 @@ fn every_example_fits_its_command() {
 async fn loose_spellings_mean_the_same() {
     let rig = Rig::of("[*a!, b, c]");
     rig.ok("list_tabs", Value::Null).await;
-    let strict = rig.ok("close_tabs", json!({"tabIds": [1, 2], "dryRun": true, "allowPinned": true})).await.data;
+    let strict = rig
+        .ok("close_tabs", json!({"tabIds": [1, 2], "dryRun": true, "allowPinned": true}))
+        .await
+        .data;
     assert_eq!(strict["closedCount"], 2);
     let loose = [
         json!({"tab_ids": ["1", 2.0], "dry_run": "TRUE", "allow_pinned": 1, "domain": "", "browser": null}),
@@ -39,7 +42,11 @@ async fn bad_arguments_are_named_and_change_nothing() {
         ("close_tabs", json!({"domain": "", "tabIds": []}), "empty never means all"),
         ("close_tabs", json!({"domain": "a.test", "tabIds": [1]}), "not both"),
         ("close_tabs", json!({"domian": "a.test"}), "did you mean domain?"),
-        ("close_tabs", json!({"tabIds": [1, "x"], "dryRun": 7}), "tabIds[1] must be an integer; dryRun must be a boolean"),
+        (
+            "close_tabs",
+            json!({"tabIds": [1, "x"], "dryRun": 7}),
+            "tabIds[1] must be an integer; dryRun must be a boolean",
+        ),
         ("close_tabs", json!({"tabIds": [-1]}), "-1"),
         ("close_tabs", json!({"dryRun": true, "dry_run": false}), "given twice"),
         ("close_tabs", json!([1, 2]), "the arguments must be an object"),
@@ -47,7 +54,11 @@ async fn bad_arguments_are_named_and_change_nothing() {
         ("list_tabs", json!({"view": "all"}), "one of tabs, summary"),
         ("list_tabs", json!({"cursor": "x"}), "nextCursor"),
         ("apply_organization", json!({}), "planId is required"),
-        ("plan_organization", json!({"categories": [{"name": "", "color": "mauve", "tabIds": [9]}]}), "tab 9 is not open in the windows to organize; \"mauve\""),
+        (
+            "plan_organization",
+            json!({"categories": [{"name": "", "color": "mauve", "tabIds": [9]}]}),
+            "tab 9 is not open in the windows to organize; \"mauve\"",
+        ),
         ("update_tabs", json!({"tabId": 1}), "Pass a change"),
         ("stash_save", json!({"name": "All"}), "empty never means all"),
         ("stash_import", json!({"text": "javascript:alert(1)"}), "no link"),
@@ -62,14 +73,20 @@ async fn bad_arguments_are_named_and_change_nothing() {
 
 #[tokio::test(start_paused = true)]
 async fn limits_hold_just_under_and_refuse_just_over() {
-    let categories = |count| json!({"categories": (0..count).map(|n| json!({"name": n})).collect::<Vec<_>>()});
+    let categories =
+        |count| json!({"categories": (0..count).map(|n| json!({"name": n})).collect::<Vec<_>>()});
     let rig = Rig::of("[a!]");
     rig.ok("plan_organization", categories(200)).await;
     rig.fails("plan_organization", categories(201), ErrorCode::LimitExceeded).await;
     rig.fails("close_tabs", json!({"tabIds": vec![1; 20_001]}), ErrorCode::LimitExceeded).await;
 
-    let rig = Rig::of(&format!("[{}]", (0..20_000).map(|n| format!("a/{n}~")).collect::<Vec<_>>().join(", ")));
+    let rig = Rig::of(&format!(
+        "[{}]",
+        (0..20_000).map(|n| format!("a/{n}~")).collect::<Vec<_>>().join(", ")
+    ));
     assert_eq!(rig.ok("plan_organization", Value::Null).await.data["tabCount"], 20_000);
-    rig.browser(|browser| browser.open("https://a.test/", browser.snapshot.windows[0].id, true).unwrap());
+    rig.browser(|browser| {
+        browser.open("https://a.test/", browser.snapshot.windows[0].id, true).unwrap()
+    });
     rig.fails("list_tabs", Value::Null, ErrorCode::LimitExceeded).await;
 }

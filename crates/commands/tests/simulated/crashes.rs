@@ -28,7 +28,13 @@ impl Person {
 }
 
 /// Runs `command`, cutting the connection at call `step`. Returns whether the cut came.
-async fn run_until_cut(rig: &mut Rig, command: &str, args: Value, (step, fate, hub_dies): (u32, Fate, bool), person: Option<Person>) -> bool {
+async fn run_until_cut(
+    rig: &mut Rig,
+    command: &str,
+    args: Value,
+    (step, fate, hub_dies): (u32, Fate, bool),
+    person: Option<Person>,
+) -> bool {
     let mut calls = 0;
     rig.hook(move |_, browser| {
         calls += 1;
@@ -53,12 +59,21 @@ async fn crash_at(seed: u64, step: u32) -> bool {
     let start = random_browser(&mut rng, 3, 6);
     let request = json!({"categories": [{"name": "Work", "domains": ["a.test"]}], "createGroups": rng.u8(..4) > 0});
     let mut rng = Rng::with_seed(seed << 8 | u64::from(step));
-    let cut = |rng: &mut Rng, step| (step, if rng.bool() { Fate::CutBefore } else { Fate::CutAfter }, rng.bool());
+    let cut = |rng: &mut Rng, step| {
+        (step, if rng.bool() { Fate::CutBefore } else { Fate::CutAfter }, rng.bool())
+    };
     let person = Person(Arc::new(Mutex::new((rng.fork(), Vec::new()))));
 
     let mut rig = Rig::new(start.clone());
     let plan = rig.plan(request).await;
-    let was_cut = run_until_cut(&mut rig, "apply_organization", plan, cut(&mut rng, step), Some(person.clone())).await;
+    let was_cut = run_until_cut(
+        &mut rig,
+        "apply_organization",
+        plan,
+        cut(&mut rng, step),
+        Some(person.clone()),
+    )
+    .await;
     let interrupted = rig.strip();
     let history = rig.ok("history", Value::Null).await.data;
     assert_eq!(rig.strip(), interrupted, "something changed on its own after the restart");
@@ -77,21 +92,33 @@ async fn crash_at(seed: u64, step: u32) -> bool {
     }
     assert_eq!(rig.ok("undo", undo).await.data["verified"], true, "seed {seed}, step {step}");
     rig.fails("undo", Value::Null, ErrorCode::NotFound).await;
-    assert_restored(&start, &rig.browser(|browser| browser.snapshot.clone()), &lock(&person.0).1, (seed, step));
+    assert_restored(
+        &start,
+        &rig.browser(|browser| browser.snapshot.clone()),
+        &lock(&person.0).1,
+        (seed, step),
+    );
     was_cut
 }
 
 fn assert_restored(start: &Snapshot, end: &Snapshot, meddled: &[String], at: (u64, u32)) {
-    let count = |snapshot: &Snapshot, url: &str| snapshot.tabs().filter(|tab| tab.url == url).count();
+    let count =
+        |snapshot: &Snapshot, url: &str| snapshot.tabs().filter(|tab| tab.url == url).count();
     for url in meddled {
         let times = meddled.iter().filter(|other| *other == url).count();
         // A new tab stays unless the person closed it again. A closed one may have been ours to reopen.
-        let allowed = if count(start, url) == 0 { 2 - times..=2 - times } else { count(start, url).saturating_sub(times)..=count(start, url) };
+        let allowed = if count(start, url) == 0 {
+            2 - times..=2 - times
+        } else {
+            count(start, url).saturating_sub(times)..=count(start, url)
+        };
         assert!(allowed.contains(&count(end, url)), "{url} was lost or doubled at {at:?}");
     }
     let rest = |snapshot: &Snapshot| {
         let mut snapshot = snapshot.clone();
-        snapshot.windows.iter_mut().for_each(|w| w.tabs.retain(|tab| !meddled.contains(&tab.url) && tab.url != "about:blank"));
+        snapshot.windows.iter_mut().for_each(|w| {
+            w.tabs.retain(|tab| !meddled.contains(&tab.url) && tab.url != "about:blank")
+        });
         snapshot.windows.retain(|window| !window.tabs.is_empty());
         shape(&snapshot)
     };

@@ -30,7 +30,10 @@ pub(crate) struct Extension {
     pub(crate) changed: bool,
 }
 
-pub(crate) async fn serve(extension: Arc<Mutex<Extension>>, Connection { peer, mut calls }: Connection) {
+pub(crate) async fn serve(
+    extension: Arc<Mutex<Extension>>,
+    Connection { peer, mut calls }: Connection,
+) {
     while let Some(call) = calls.recv().await {
         let (fate, mut browser) = {
             let Extension { browser, hook, .. } = &mut *lock(&extension);
@@ -58,9 +61,14 @@ struct Work<'a> {
 }
 
 impl Work<'_> {
-    async fn on<C: Call>(self, call: Incoming, work: impl FnOnce(&mut Browser, C) -> Result<C::Reply, Refused>) {
+    async fn on<C: Call>(
+        self,
+        call: Incoming,
+        work: impl FnOnce(&mut Browser, C) -> Result<C::Reply, Refused>,
+    ) {
         let handler = |request| {
-            let reply = work(self.browser, request).map_err(|Refused(why)| -> Fault { ErrorCode::CommandFailed.fault(why) });
+            let reply = work(self.browser, request)
+                .map_err(|Refused(why)| -> Fault { ErrorCode::CommandFailed.fault(why) });
             (self.keep)(self.browser);
             ready(reply)
         };
@@ -83,19 +91,34 @@ fn key(id: TabId) -> TabKey {
 async fn dispatch(call: Incoming, work: Work<'_>) {
     match call.method() {
         Ping::METHOD => work.on(call, |_, Ping {}| Ok(())).await,
-        TakeSnapshot::METHOD => work.on(call, |b, TakeSnapshot {}| Ok(b.snapshot.clone().map_ids(key))).await,
-        MoveTabs::METHOD => work.on(call, |b, c: MoveTabs| b.move_tabs(&ids(c.tabs), c.window, c.index)).await,
-        MoveGroup::METHOD => work.on(call, |b, c: MoveGroup| b.move_group(id(c.member), c.window)).await,
-        GroupTabs::METHOD => work.on(call, |b, c: GroupTabs| b.group(&ids(c.tabs), c.join.map(id))).await,
+        TakeSnapshot::METHOD => {
+            work.on(call, |b, TakeSnapshot {}| Ok(b.snapshot.clone().map_ids(key))).await
+        }
+        MoveTabs::METHOD => {
+            work.on(call, |b, c: MoveTabs| b.move_tabs(&ids(c.tabs), c.window, c.index)).await
+        }
+        MoveGroup::METHOD => {
+            work.on(call, |b, c: MoveGroup| b.move_group(id(c.member), c.window)).await
+        }
+        GroupTabs::METHOD => {
+            work.on(call, |b, c: GroupTabs| b.group(&ids(c.tabs), c.join.map(id))).await
+        }
         UngroupTabs::METHOD => work.on(call, |b, c: UngroupTabs| b.ungroup(&ids(c.tabs))).await,
-        StyleGroup::METHOD => work.on(call, |b, c: StyleGroup| b.style(id(c.member), &c.style)).await,
-        CheckEdits::METHOD => work.on(call, |_, c: CheckEdits| Ok(vec![Edits::None; c.tabs.len()])).await,
+        StyleGroup::METHOD => {
+            work.on(call, |b, c: StyleGroup| b.style(id(c.member), &c.style)).await
+        }
+        CheckEdits::METHOD => {
+            work.on(call, |_, c: CheckEdits| Ok(vec![Edits::None; c.tabs.len()])).await
+        }
         SetTabs::METHOD => work.on(call, set).await,
         CloseTabs::METHOD => work.on(call, close).await,
         OpenTabs::METHOD => work.on(call, open).await,
         OpenWindow::METHOD => {
             let open = |b: &mut Browser, c: OpenWindow| b.open_window(c.tab.map(id), c.bounds);
-            work.on(call, |b, c| open(b, c).map(|(window, tab)| OpenedWindow { window, tab: key(tab) })).await;
+            work.on(call, |b, c| {
+                open(b, c).map(|(window, tab)| OpenedWindow { window, tab: key(tab) })
+            })
+            .await;
         }
         _ => {}
     }
@@ -104,23 +127,36 @@ async fn dispatch(call: Incoming, work: Work<'_>) {
 fn set(browser: &mut Browser, SetTabs { tabs, state }: SetTabs) -> Result<(), Refused> {
     ids(tabs).into_iter().try_for_each(|tab| match state {
         TabState::Pinned | TabState::Unpinned => browser.pin(tab, state == TabState::Pinned),
-        TabState::Muted | TabState::Unmuted => browser.tab(tab).map(|tab| tab.muted = state == TabState::Muted),
+        TabState::Muted | TabState::Unmuted => {
+            browser.tab(tab).map(|tab| tab.muted = state == TabState::Muted)
+        }
         TabState::Asleep => browser.tab(tab).map(|tab| tab.asleep = true),
         TabState::Active => browser.activate(tab),
     })
 }
 
-fn open(browser: &mut Browser, OpenTabs { urls, window, sleep }: OpenTabs) -> Result<Vec<Opening>, Refused> {
-    let existing = window.and_then(|id| browser.snapshot.window(id)).or(browser.snapshot.windows.first()).map(|window| window.id);
-    let window = existing.map_or_else(|| browser.open_window(None, None).map(|(window, _)| window), Ok)?;
-    urls.iter().map(|url| browser.open(url, window, sleep).map(|tab| Opening::Opened(key(tab)))).collect()
+fn open(
+    browser: &mut Browser,
+    OpenTabs { urls, window, sleep }: OpenTabs,
+) -> Result<Vec<Opening>, Refused> {
+    let existing = window
+        .and_then(|id| browser.snapshot.window(id))
+        .or(browser.snapshot.windows.first())
+        .map(|window| window.id);
+    let window =
+        existing.map_or_else(|| browser.open_window(None, None).map(|(window, _)| window), Ok)?;
+    urls.iter()
+        .map(|url| browser.open(url, window, sleep).map(|tab| Opening::Opened(key(tab))))
+        .collect()
 }
 
 fn close(browser: &mut Browser, call: CloseTabs) -> Result<Vec<LeftOpen>, Refused> {
     let mut left = Vec::new();
     for Closing { target, keeper } in call.tabs {
         let mut shows = |at: &TabAt| browser.tab(id(at.tab)).map(|tab| tab.url == at.url);
-        match shows(&target).map(|same| same && keeper.is_none_or(|keeper| shows(&keeper) == Ok(true))) {
+        match shows(&target)
+            .map(|same| same && keeper.is_none_or(|keeper| shows(&keeper) == Ok(true)))
+        {
             Ok(true) => browser.close(id(target.tab))?,
             Ok(false) => left.push(LeftOpen { tab: target.tab, reason: OpenReason::Changed }),
             Err(_) => {}

@@ -29,7 +29,13 @@ async fn a_failed_verification_is_repaired_once() {
     let rig = Rig::of(MESS);
     let plan = rig.plan(Value::Null).await;
     let mut first = true;
-    rig.hook(move |method, _| if method == "moveTabs" && std::mem::take(&mut first) { Fate::Ignored } else { Fate::Served });
+    rig.hook(move |method, _| {
+        if method == "moveTabs" && std::mem::take(&mut first) {
+            Fate::Ignored
+        } else {
+            Fate::Served
+        }
+    });
     assert_eq!(rig.ok("apply_organization", plan).await.data["verified"], true);
     assert_eq!(rig.strip(), TIDY);
 }
@@ -78,7 +84,9 @@ async fn cancellation_stops_between_batches() {
         }
         Fate::Served
     });
-    assert!(rig.fails("apply_organization", plan, ErrorCode::CommandFailed).await.contains("cancelled"));
+    assert!(
+        rig.fails("apply_organization", plan, ErrorCode::CommandFailed).await.contains("cancelled")
+    );
     assert!(rig.has_been_changed());
     rig.reporter = Default::default();
     rig.reconnect(false);
@@ -96,7 +104,10 @@ async fn two_changes_never_overlap() {
         rig.ok("close_tabs", json!({"domain": "a.test"})),
         rig.ok("apply_organization", plan),
     );
-    assert_eq!((first.data["closedCount"].clone(), close.data["closedCount"].clone()), (json!(1), json!(2)));
+    assert_eq!(
+        (first.data["closedCount"].clone(), close.data["closedCount"].clone()),
+        (json!(1), json!(2))
+    );
     assert_eq!(first.data, second.data);
 }
 

@@ -11,7 +11,9 @@ use crate::rig::{Reply, Rig};
 
 #[tokio::test(start_paused = true)]
 async fn the_main_job_reads_well() {
-    let rig = Rig::of("[*mail, git/1!, news/a~, (Taxes/red-: gov/1, gov/2~)] [git/1~, www.news/a!, mail, radio^, shop%]");
+    let rig = Rig::of(
+        "[*mail, git/1!, news/a~, (Taxes/red-: gov/1, gov/2~)] [git/1~, www.news/a!, mail, radio^, shop%]",
+    );
     let plan = json!({"categories": [{"name": "Work", "color": "blue", "domains": ["git.test", "mail.test"]}, {"name": "Empty"}]});
     let mut transcript = String::new();
     let mut call = async |command: &str, args: Value| {
@@ -20,7 +22,10 @@ async fn the_main_job_reads_well() {
             Ok(Reply { text, data }) => format!("> {command} {args}\n{text}\n{data}\n\n"),
             Err(fault) => format!("> {command} {args}\n{fault}\n\n"),
         };
-        reply.map_or_else(|fault| serde_json::from_str(fault.details.unwrap().get()).unwrap(), |reply| reply.data)
+        reply.map_or_else(
+            |fault| serde_json::from_str(fault.details.unwrap().get()).unwrap(),
+            |reply| reply.data,
+        )
     };
     call("list_tabs", json!({})).await;
     call("list_tabs", json!({"view": "summary"})).await;
@@ -43,7 +48,11 @@ async fn the_main_job_reads_well() {
 fn crowd(title: impl Fn(&mut Rng) -> String, path: impl Fn(&mut Rng) -> String) -> Snapshot {
     let mut rng = Rng::with_seed(1);
     let mut snapshot = parse(&format!("[a!{}] ", ", a~".repeat(99)).repeat(10));
-    let pages: Vec<(String, String)> = (0..800).map(|n| (title(&mut rng), format!("https://site{}.example.com/{}", n % 60, path(&mut rng)))).collect();
+    let pages: Vec<(String, String)> = (0..800)
+        .map(|n| {
+            (title(&mut rng), format!("https://site{}.example.com/{}", n % 60, path(&mut rng)))
+        })
+        .collect();
     for (n, tab) in snapshot.windows.iter_mut().flat_map(|window| &mut window.tabs).enumerate() {
         (tab.title, tab.url) = pages[n % 800].clone();
         tab.url = tab.url.replace(".example.com", ".com");
@@ -62,15 +71,25 @@ fn cost(reply: &Reply) -> usize {
 
 #[tokio::test(start_paused = true)]
 async fn a_thousand_tabs_are_organized_in_4000_tokens() {
-    let rig = Rig::new(crowd(|rng| format!("How to mend a bicycle, part {}", rng.u32(..999)), |rng| format!("articles/2026/{}", rng.u32(..))));
-    let domains = |sites: std::ops::Range<u32>| sites.map(|n| format!("site{n}.com")).collect::<Vec<_>>();
+    let rig = Rig::new(crowd(
+        |rng| format!("How to mend a bicycle, part {}", rng.u32(..999)),
+        |rng| format!("articles/2026/{}", rng.u32(..)),
+    ));
+    let domains =
+        |sites: std::ops::Range<u32>| sites.map(|n| format!("site{n}.com")).collect::<Vec<_>>();
     let request = json!({"categories": [{"name": "Work", "domains": domains(0..20)}, {"name": "Reading", "domains": domains(20..40)}]});
     let summary = rig.ok("list_tabs", json!({"view": "summary"})).await;
     let plan = rig.ok("plan_organization", request.clone()).await;
     let apply = json!({"planId": plan.data["planId"]});
     let report = rig.ok("apply_organization", apply.clone()).await;
-    assert_eq!((&report.data["closedCount"], &report.data["verified"]), (&json!(200), &json!(true)));
-    let total = tokens(&format!(r#"{{"view":"summary"}}{request}{apply}"#)) + cost(&summary) + cost(&plan) + cost(&report);
+    assert_eq!(
+        (&report.data["closedCount"], &report.data["verified"]),
+        (&json!(200), &json!(true))
+    );
+    let total = tokens(&format!(r#"{{"view":"summary"}}{request}{apply}"#))
+        + cost(&summary)
+        + cost(&plan)
+        + cost(&report);
     println!("{total} tokens");
     assert!(total <= 4000, "{total}");
 }
@@ -78,16 +97,29 @@ async fn a_thousand_tabs_are_organized_in_4000_tokens() {
 #[tokio::test(start_paused = true)]
 async fn pages_stay_under_8000_tokens_and_leave_nothing_out() {
     let noise = |rng: &mut Rng| (0..300).map(|_| rng.alphanumeric()).collect::<String>();
-    let scripts = [|rng: &mut Rng| rng.char('一'..='龥'), |rng: &mut Rng| rng.char('😀'..='🙏'), Rng::lowercase];
+    let scripts = [
+        |rng: &mut Rng| rng.char('一'..='龥'),
+        |rng: &mut Rng| rng.char('😀'..='🙏'),
+        Rng::lowercase,
+    ];
     for script in scripts {
         let rig = Rig::new(crowd(|rng| (0..200).map(|_| script(rng)).collect(), noise));
-        for (command, lists, expected) in [("list_tabs", "/windows", 1000), ("plan_organization", "/duplicates", 200)] {
+        for (command, lists, expected) in
+            [("list_tabs", "/windows", 1000), ("plan_organization", "/duplicates", 200)]
+        {
             let (mut seen, mut cursor) = (BTreeSet::new(), Value::Null);
             loop {
                 let page = rig.ok(command, json!({"cursor": cursor})).await;
-                assert!(cost(&page) < 8000, "{command}: {} for {:?}", cost(&page), script(&mut Rng::new()));
+                assert!(
+                    cost(&page) < 8000,
+                    "{command}: {} for {:?}",
+                    cost(&page),
+                    script(&mut Rng::new())
+                );
                 let items = page.data.pointer(lists).unwrap().as_array().unwrap().iter();
-                let tabs = items.flat_map(|item| item["tabs"].as_array().map_or(std::slice::from_ref(item), Vec::as_slice));
+                let tabs = items.flat_map(|item| {
+                    item["tabs"].as_array().map_or(std::slice::from_ref(item), Vec::as_slice)
+                });
                 tabs.for_each(|tab| assert!(seen.insert(tab["tabId"].as_u64())));
                 cursor = page.data["nextCursor"].clone();
                 if cursor.is_null() {
@@ -102,17 +134,42 @@ async fn pages_stay_under_8000_tokens_and_leave_nothing_out() {
 #[tokio::test(start_paused = true)]
 async fn a_title_cannot_drive_a_terminal_or_forge_a_line() {
     let rig = Rig::of("[a!]");
-    rig.browser(|browser| browser.tab(TabId(1)).unwrap().title = "x\u{1b}[2J\n2 forged\u{202e}\u{9b}".into());
+    rig.browser(|browser| {
+        browser.tab(TabId(1)).unwrap().title = "x\u{1b}[2J\n2 forged\u{202e}\u{9b}".into()
+    });
     for args in [json!({}), json!({"fullUrls": true})] {
-        assert_eq!(rig.ok("list_tabs", args).await.text.lines().last(), Some("1 x [2J 2 forged | https://a.test/ [active]"));
+        assert_eq!(
+            rig.ok("list_tabs", args).await.text.lines().last(),
+            Some("1 x [2J 2 forged | https://a.test/ [active]")
+        );
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn search_ignores_case_and_accents_in_any_script() {
-    let titles = ["Crème Brûlée", "STRASSE", "Οδυσσεύς", "Ёлка", "東京の天気", "ガス", "カス", "İstanbul", "Cremation", "Ｒｕｓｔ"];
-    let rig = Rig::of(&format!("[{}]", (0..titles.len()).map(|n| format!("a/{n}")).collect::<Vec<_>>().join(", ")));
-    rig.browser(|browser| browser.snapshot.windows[0].tabs.iter_mut().zip(titles).for_each(|(tab, title)| tab.title = title.into()));
+    let titles = [
+        "Crème Brûlée",
+        "STRASSE",
+        "Οδυσσεύς",
+        "Ёлка",
+        "東京の天気",
+        "ガス",
+        "カス",
+        "İstanbul",
+        "Cremation",
+        "Ｒｕｓｔ",
+    ];
+    let rig = Rig::of(&format!(
+        "[{}]",
+        (0..titles.len()).map(|n| format!("a/{n}")).collect::<Vec<_>>().join(", ")
+    ));
+    rig.browser(|browser| {
+        browser.snapshot.windows[0]
+            .tabs
+            .iter_mut()
+            .zip(titles)
+            .for_each(|(tab, title)| tab.title = title.into())
+    });
     let cases: [(&str, &[usize]); 10] = [
         ("brulee CREME", &[0]),
         ("straße", &[1]),
@@ -127,7 +184,12 @@ async fn search_ignores_case_and_accents_in_any_script() {
     ];
     for (query, expected) in cases {
         let hits = rig.ok("find_tabs", json!({"query": query})).await.data;
-        let found: Vec<&str> = hits["tabs"].as_array().unwrap().iter().map(|hit| hit["title"].as_str().unwrap()).collect();
+        let found: Vec<&str> = hits["tabs"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|hit| hit["title"].as_str().unwrap())
+            .collect();
         assert_eq!(found, expected.iter().map(|&n| titles[n]).collect::<Vec<_>>(), "{query}");
     }
 }

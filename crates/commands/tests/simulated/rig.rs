@@ -37,7 +37,12 @@ fn connect(services: &Services, extension: &Arc<Mutex<Extension>>) -> Peer {
     let (ours, theirs) = Connection::pair();
     tokio::spawn(extension::serve(Arc::clone(extension), theirs));
     let browser = Some(BrowserInfo { id: "id".into(), session: "session".into(), paused: false });
-    services.attach(&ours.peer, &Introduce { name: "Sim".into(), version: "1".into(), protocol: PROTOCOL, browser }).unwrap();
+    services
+        .attach(
+            &ours.peer,
+            &Introduce { name: "Sim".into(), version: "1".into(), protocol: PROTOCOL, browser },
+        )
+        .unwrap();
     ours.peer
 }
 
@@ -50,9 +55,19 @@ impl Rig {
         // Shared by name, so that the next hub finds what the last one wrote.
         static NEXT: AtomicU32 = AtomicU32::new(0);
         let database = format!("file:/rig-{}?vfs=memdb", NEXT.fetch_add(1, Ordering::Relaxed));
-        let extension = Arc::new(Mutex::new(Extension { browser: Browser::new(snapshot), hook: Box::new(|_, _| Fate::Served), changed: false }));
+        let extension = Arc::new(Mutex::new(Extension {
+            browser: Browser::new(snapshot),
+            hook: Box::new(|_, _| Fate::Served),
+            changed: false,
+        }));
         let services = services(&database);
-        Self { peer: connect(&services, &extension), services, extension, database, reporter: Reporter::default() }
+        Self {
+            peer: connect(&services, &extension),
+            services,
+            extension,
+            database,
+            reporter: Reporter::default(),
+        }
     }
 
     pub(crate) fn hook(&self, hook: impl FnMut(&str, &mut Browser) -> Fate + Send + 'static) {
@@ -83,7 +98,8 @@ impl Rig {
     }
 
     pub(crate) async fn run(&self, command: &str, args: Value) -> Result<Reply, Fault> {
-        let call = Run { command: command.into(), args: serde_json::value::to_raw_value(&args).unwrap() };
+        let call =
+            Run { command: command.into(), args: serde_json::value::to_raw_value(&args).unwrap() };
         let client = self.services.join("tester", ClientKind::Frontend);
         let outcome = Arc::clone(&self.services).run(client, call, self.reporter.clone()).await?;
         Ok(Reply { data: serde_json::from_str(outcome.data.get()).unwrap(), text: outcome.text })

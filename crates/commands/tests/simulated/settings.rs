@@ -33,13 +33,31 @@ fn a_client_has_its_own_preset_but_no_denial_is_lifted() {
     let settings = parse(text).unwrap();
     let (own, other) = (settings.permissions("claude-code"), settings.permissions("codex"));
     assert_eq!((own.preset(), other.preset()), (Preset::Full, Preset::ReadOnly));
-    assert!(own.check(find("close_tabs").unwrap()).is_ok() && other.check(find("close_tabs").unwrap()).is_err());
-    assert!(own.check(find("undo").unwrap()).unwrap_err().message.ends_with("`agentic-tabs policy allow undo`."));
+    assert!(
+        own.check(find("close_tabs").unwrap()).is_ok()
+            && other.check(find("close_tabs").unwrap()).is_err()
+    );
+    assert!(
+        own.check(find("undo").unwrap())
+            .unwrap_err()
+            .message
+            .ends_with("`agentic-tabs policy allow undo`.")
+    );
 
-    let denied = ["https://bank.test/", "https://WWW.bank.test./", "view-source:https://bank.test/", "blob:https://m.bank.test/1"];
+    let denied = [
+        "https://bank.test/",
+        "https://WWW.bank.test./",
+        "view-source:https://bank.test/",
+        "blob:https://m.bank.test/1",
+    ];
     assert!(denied.iter().all(|url| !own.allows_site(url) && !other.allows_site(url)));
     assert!(own.allows_site("https://ci.git.test/") && other.allows_site("https://mybank.test/"));
-    assert!(own.check_site("https://news.test/").unwrap_err().message.contains("allow-site news.test --client \"Claude Code\""));
+    assert!(
+        own.check_site("https://news.test/")
+            .unwrap_err()
+            .message
+            .contains("allow-site news.test --client \"Claude Code\"")
+    );
 }
 
 #[test]

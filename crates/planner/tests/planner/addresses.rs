@@ -49,25 +49,43 @@ fn site_rules_apply_to_their_site_and_its_subdomains_only() {
         {"site": "draft.test", "exempt": true},
     ]);
     let rules: UrlRules = serde_json::from_value(rules).unwrap();
-    assert_eq!(rules.compare("https://m.shop.test/?ref=1&id=2", "https://m.shop.test/?id=2"), Verdict::Exact);
-    assert_eq!(rules.compare("https://myshop.test/?ref=1", "https://myshop.test/"), Verdict::Distinct);
+    assert_eq!(
+        rules.compare("https://m.shop.test/?ref=1&id=2", "https://m.shop.test/?id=2"),
+        Verdict::Exact
+    );
+    assert_eq!(
+        rules.compare("https://myshop.test/?ref=1", "https://myshop.test/"),
+        Verdict::Distinct
+    );
     assert_eq!(rules.compare("https://app.test/#/1", "https://app.test/#/2"), Verdict::Exact);
     assert_eq!(rules.compare("https://draft.test/", "https://draft.test/"), Verdict::Distinct);
 }
 
 #[test]
 fn a_domain_is_matched_whole_however_it_is_typed() {
-    let browser = parse("[*shop/pin, shop, www.shop, m.shop, myshop, shop.test.evil, http://shop.test:8080/, chrome://shop.test]");
+    let browser = parse(
+        "[*shop/pin, shop, www.shop, m.shop, myshop, shop.test.evil, http://shop.test:8080/, chrome://shop.test]",
+    );
     let closing = |selection, allow_pinned| {
         let selected = select_to_close(&browser, &selection, allow_pinned);
         (selected.closing.iter().map(|tab| tab.id.0).collect::<Vec<_>>(), selected.pinned.len())
     };
     for typed in ["shop.test", "https://WWW.Shop.test/cart", "shop.test.", " www.shop.test "] {
         let domain: Domain = typed.parse().unwrap();
-        assert_eq!(closing(CloseSelection::Domain(domain.clone()), false), (vec![2, 3, 7], 1), "{typed}");
-        assert_eq!(closing(CloseSelection::DomainAndSubdomains(domain), true), (vec![1, 2, 3, 4, 7], 0));
+        assert_eq!(
+            closing(CloseSelection::Domain(domain.clone()), false),
+            (vec![2, 3, 7], 1),
+            "{typed}"
+        );
+        assert_eq!(
+            closing(CloseSelection::DomainAndSubdomains(domain), true),
+            (vec![1, 2, 3, 4, 7], 0)
+        );
     }
-    assert_eq!(closing(CloseSelection::Domain("shop.test:8080".parse().unwrap()), false), (vec![7], 0));
+    assert_eq!(
+        closing(CloseSelection::Domain("shop.test:8080".parse().unwrap()), false),
+        (vec![7], 0)
+    );
     assert_eq!(closing(CloseSelection::Tabs(Vec::new()), true), (vec![], 0));
     for bad in ["", " ", ".", "*", "a b.test", "https://", "me@shop.test", "a.test,b.test"] {
         assert!(bad.parse::<Domain>().is_err(), "{bad:?}");
@@ -76,7 +94,14 @@ fn a_domain_is_matched_whole_however_it_is_typed() {
 
 #[test]
 fn a_site_is_a_registrable_domain() {
-    let sites = ["https://news.bbc.co.uk/a", "https://ann.github.io/", "http://10.0.0.1:81/", "http://localhost/", "chrome://version"];
-    let expected = [Some("bbc.co.uk"), Some("ann.github.io"), Some("10.0.0.1"), Some("localhost"), None];
+    let sites = [
+        "https://news.bbc.co.uk/a",
+        "https://ann.github.io/",
+        "http://10.0.0.1:81/",
+        "http://localhost/",
+        "chrome://version",
+    ];
+    let expected =
+        [Some("bbc.co.uk"), Some("ann.github.io"), Some("10.0.0.1"), Some("localhost"), None];
     assert_eq!(sites.map(site_of), expected.map(|site| site.map(String::from)));
 }

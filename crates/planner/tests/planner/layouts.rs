@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use agentic_tabs_planner::{
-    Change, Color, Destination, Edit, Grouping, Layout, Lineage, Mismatch, Op, Record, Request, TabId, WindowId, changes, plan, verify,
+    Change, Color, Destination, Edit, Grouping, Layout, Lineage, Mismatch, Op, Record, Request,
+    TabId, WindowId, changes, plan, verify,
 };
 use agentic_tabs_simulator::{Browser, parse, print};
 
@@ -29,7 +30,10 @@ fn only_what_must_move_moves_and_in_batches() {
     assert_eq!(calls_to_reorder("[a, b, c, d, e]", &[4, 5, 1, 2, 3]), [to(&[4, 5], Some(0))]);
     assert_eq!(calls_to_reorder("[a, b] [c, d, e]", &[1, 3, 4, 5, 2]), [to(&[3, 4, 5], Some(1))]);
     // A rightward batch would scatter, so it goes by way of the end.
-    assert_eq!(calls_to_reorder("[a, b, c, d, e, f]", &[3, 4, 5, 1, 2, 6]), [to(&[1, 2], None), to(&[1, 2], Some(3))]);
+    assert_eq!(
+        calls_to_reorder("[a, b, c, d, e, f]", &[3, 4, 5, 1, 2, 6]),
+        [to(&[1, 2], None), to(&[1, 2], Some(3))]
+    );
 }
 
 #[test]
@@ -37,7 +41,12 @@ fn a_hand_made_group_travels_whole() {
     let mut browser = Browser::new(parse("[a/1!, a/2, a/3] [x!, (Taxes/red-: t~, u~)]"));
     let plan = plan(&browser.snapshot, request([by_domain("A", &["a.test"])])).unwrap();
     assert!(apply(&mut browser, &plan).contains(&Op::MoveGroup { member: TabId(5), slot: 0 }));
-    let taxes = &browser.snapshot.windows[0].groups.iter().find(|group| group.style.title == "Taxes").unwrap().style;
+    let taxes = &browser.snapshot.windows[0]
+        .groups
+        .iter()
+        .find(|group| group.style.title == "Taxes")
+        .unwrap()
+        .style;
     assert_eq!((taxes.color, taxes.collapsed, browser.woken.len()), (Color::Red, true, 0));
 }
 
@@ -53,9 +62,22 @@ fn verification_names_each_tab_that_is_out_of_place() {
     let new = browser.open("https://new.test/", WindowId(1), false).unwrap();
 
     let [a, d, e, f, g] = [1, 4, 5, 6, 7].map(TabId);
-    let mismatches = [Mismatch::Window(f), Mismatch::Order(d), Mismatch::Pin(a), Mismatch::Group(e), Mismatch::Missing(g)];
+    let mismatches = [
+        Mismatch::Window(f),
+        Mismatch::Order(d),
+        Mismatch::Pin(a),
+        Mismatch::Group(e),
+        Mismatch::Missing(g),
+    ];
     assert_eq!(verify(&browser.snapshot, &Layout::of(&start)), mismatches);
-    let expected = [Change::Opened(new), Change::Pin(a), Change::Group(e), Change::Window(f), Change::Order(d), Change::Closed(g)];
+    let expected = [
+        Change::Opened(new),
+        Change::Pin(a),
+        Change::Group(e),
+        Change::Window(f),
+        Change::Order(d),
+        Change::Closed(g),
+    ];
     assert_eq!(changes(&start, &browser.snapshot), expected);
 }
 
@@ -78,15 +100,39 @@ fn edits_change_the_named_tabs_only() {
     };
     let join = |title: &str| Some(Grouping::Join { title: title.into(), color: None });
     let none = Edit::default;
-    assert_eq!(edited(&[4, 8], Edit { pinned: Some(true), ..none() }), "[*a, *d, b, (G: c, e), f] [*h, g]");
-    assert_eq!(edited(&[1], Edit { pinned: Some(false), ..none() }), "[a, b, (G: c, d, e), f] [g, h]");
-    assert_eq!(edited(&[4], Edit { group: Some(Grouping::Leave), ..none() }), "[*a, b, (G: c, e), d, f] [g, h]");
-    assert_eq!(edited(&[3], Edit { group: Some(Grouping::Leave), ..none() }), "[*a, b, c, (G: d, e), f] [g, h]");
-    assert_eq!(edited(&[2, 8], Edit { group: join("G"), ..none() }), "[*a, (G: c, d, e, b, h), f] [g]");
-    assert_eq!(edited(&[2, 6], Edit { group: join("N"), ..none() }), "[*a, (N: b, f), (G: c, d, e)] [g, h]");
-    assert_eq!(edited(&[6, 1], Edit { window: Some(WindowId(2)), index: Some(2), ..none() }), "[b, (G: c, d, e)] [*a, g, f, h]");
+    assert_eq!(
+        edited(&[4, 8], Edit { pinned: Some(true), ..none() }),
+        "[*a, *d, b, (G: c, e), f] [*h, g]"
+    );
+    assert_eq!(
+        edited(&[1], Edit { pinned: Some(false), ..none() }),
+        "[a, b, (G: c, d, e), f] [g, h]"
+    );
+    assert_eq!(
+        edited(&[4], Edit { group: Some(Grouping::Leave), ..none() }),
+        "[*a, b, (G: c, e), d, f] [g, h]"
+    );
+    assert_eq!(
+        edited(&[3], Edit { group: Some(Grouping::Leave), ..none() }),
+        "[*a, b, c, (G: d, e), f] [g, h]"
+    );
+    assert_eq!(
+        edited(&[2, 8], Edit { group: join("G"), ..none() }),
+        "[*a, (G: c, d, e, b, h), f] [g]"
+    );
+    assert_eq!(
+        edited(&[2, 6], Edit { group: join("N"), ..none() }),
+        "[*a, (N: b, f), (G: c, d, e)] [g, h]"
+    );
+    assert_eq!(
+        edited(&[6, 1], Edit { window: Some(WindowId(2)), index: Some(2), ..none() }),
+        "[b, (G: c, d, e)] [*a, g, f, h]"
+    );
     assert_eq!(edited(&[6], Edit { index: Some(3), ..none() }), "[*a, b, (G: c, d, e), f] [g, h]");
-    assert_eq!(edited(&[6, 8], Edit { destination: Destination::New, ..none() }), "[*a, b, (G: c, d, e)] [g] [f, h]");
+    assert_eq!(
+        edited(&[6, 8], Edit { destination: Destination::New, ..none() }),
+        "[*a, b, (G: c, d, e)] [g] [f, h]"
+    );
 }
 
 /// Undoes `record` as the hub does, and returns the strip.
@@ -94,7 +140,8 @@ pub(crate) fn undo(browser: &mut Browser, record: &Record, lineage: &Lineage) ->
     let survey = record.survey(&browser.snapshot, lineage);
     let mut present: HashMap<TabId, TabId> = survey.present;
     for tab in survey.to_reopen {
-        present.insert(tab.id, browser.open(&tab.url, browser.snapshot.windows[0].id, true).unwrap());
+        present
+            .insert(tab.id, browser.open(&tab.url, browser.snapshot.windows[0].id, true).unwrap());
     }
     let mut layout = record.layout(&browser.snapshot, &present);
     arrange(browser, &mut layout);
@@ -115,8 +162,12 @@ fn undo_of_a_close_keeps_what_the_person_has_done_since() {
 #[test]
 fn undo_leaves_navigated_tabs_and_finds_tabs_by_url_after_a_restart() {
     let mut browser = Browser::new(parse("[a!, b, c] [d!, a, e]"));
-    let plan = plan(&browser.snapshot, Request { create_groups: false, ..Request::default() }).unwrap();
-    let record = Record { closed: [TabId(5)].into(), ..Record::new(&browser.snapshot, ids(&[1, 2, 3, 4, 5, 6])) };
+    let plan =
+        plan(&browser.snapshot, Request { create_groups: false, ..Request::default() }).unwrap();
+    let record = Record {
+        closed: [TabId(5)].into(),
+        ..Record::new(&browser.snapshot, ids(&[1, 2, 3, 4, 5, 6]))
+    };
     apply(&mut browser, &plan);
 
     let mut restarted = Browser::new(browser.snapshot.clone().map_ids(|id| TabId(id.0 + 50)));

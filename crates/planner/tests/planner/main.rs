@@ -32,7 +32,11 @@ fn apply(browser: &mut Browser, plan: &Plan) -> Vec<Op> {
 }
 
 fn by_domain(name: &str, domains: &[&str]) -> Category {
-    Category { name: name.into(), domains: domains.iter().map(|&d| d.into()).collect(), ..Category::default() }
+    Category {
+        name: name.into(),
+        domains: domains.iter().map(|&d| d.into()).collect(),
+        ..Category::default()
+    }
 }
 
 fn request(categories: impl Into<Vec<Category>>) -> Request {
@@ -42,7 +46,8 @@ fn request(categories: impl Into<Vec<Category>>) -> Request {
 #[test]
 fn the_planner_depends_on_nothing_that_does_io() {
     let manifest = include_str!("../../Cargo.toml");
-    let section = manifest.split("\n[dependencies]\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    let section =
+        manifest.split("\n[dependencies]\n").nth(1).unwrap().split("\n\n").next().unwrap();
     let required = section.lines().filter(|line| !line.contains("optional"));
     let names: Vec<&str> = required.filter_map(|line| line.split(['.', ' ']).next()).collect();
     assert_eq!(names, ["percent-encoding", "psl", "serde", "thiserror", "url"]);

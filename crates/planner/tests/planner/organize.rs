@@ -1,6 +1,8 @@
 //! Keepers, categories and validation.
 
-use agentic_tabs_planner::{Category, DuplicateMode, Flaw, KeepReason, Request, TabId, Warning, WindowId, plan};
+use agentic_tabs_planner::{
+    Category, DuplicateMode, Flaw, KeepReason, Request, TabId, Warning, WindowId, plan,
+};
 use agentic_tabs_simulator::{Browser, parse, print};
 
 use crate::{apply, by_domain, request};
@@ -13,30 +15,47 @@ fn organized(strip: &str, request: Request) -> String {
 }
 
 fn by_id(name: &str, ids: &[u32]) -> Category {
-    Category { name: name.into(), tab_ids: ids.iter().map(|&id| TabId(id)).collect(), ..Category::default() }
+    Category {
+        name: name.into(),
+        tab_ids: ids.iter().map(|&id| TabId(id)).collect(),
+        ..Category::default()
+    }
 }
 
 #[test]
 fn unclaimed_tabs_keep_their_group_or_go_last() {
     let strip = "[*mail, docs, (Taxes: a, b), git] [docs, ci.git]";
     let work = || request([by_domain("Work", &["git.test"])]);
-    assert_eq!(organized(strip, work()), "[*mail, (Work: git, ci.git), (Taxes: a, b), (Other: docs)]");
+    assert_eq!(
+        organized(strip, work()),
+        "[*mail, (Work: git, ci.git), (Taxes: a, b), (Other: docs)]"
+    );
     let regrouped = Request { keep_groups: false, other_category: "Rest".into(), ..work() };
     assert_eq!(organized(strip, regrouped), "[*mail, (Work: git, ci.git), (Rest: docs, a, b)]");
-    assert_eq!(organized(strip, Request { create_groups: false, ..work() }), "[*mail, git, ci.git, docs, a, b]");
+    assert_eq!(
+        organized(strip, Request { create_groups: false, ..work() }),
+        "[*mail, git, ci.git, docs, a, b]"
+    );
 }
 
 #[test]
 fn without_categories_tabs_group_by_site() {
     let strip = "[a/1, lone, b/1, chrome://version] [m.a/2, b/2]";
-    assert_eq!(organized(strip, Request::default()), "[(a.test: a/1, m.a/2), (b.test: b/1, b/2), (Other: lone, chrome://version)]");
+    assert_eq!(
+        organized(strip, Request::default()),
+        "[(a.test: a/1, m.a/2), (b.test: b/1, b/2), (Other: lone, chrome://version)]"
+    );
 }
 
 #[test]
 fn ids_beat_rules_and_the_first_rule_wins() {
-    let keyword = Category { name: "Word".into(), keywords: vec!["CAFÉ".into()], ..Category::default() };
+    let keyword =
+        Category { name: "Word".into(), keywords: vec!["CAFÉ".into()], ..Category::default() };
     let categories = [keyword, by_domain("Site", &["a.test"]), by_id("Id", &[1])];
-    assert_eq!(organized("[a/café, a/caf%C3%A9s, a/tea]", request(categories)), "[(Word: a/caf%C3%A9s), (Site: a/tea), (Id: a/café)]");
+    assert_eq!(
+        organized("[a/café, a/caf%C3%A9s, a/tea]", request(categories)),
+        "[(Word: a/caf%C3%A9s), (Site: a/tea), (Id: a/café)]"
+    );
 }
 
 #[test]
@@ -46,7 +65,10 @@ fn a_keeper_inherits_the_category_of_its_copy() {
 
 #[test]
 fn a_category_named_like_the_rest_takes_the_rest() {
-    assert_eq!(organized("[a, b]", request([by_id("other", &[]), by_id("Work", &[1])])), "[(other: b), (Work: a)]");
+    assert_eq!(
+        organized("[a, b]", request([by_id("other", &[]), by_id("Work", &[1])])),
+        "[(other: b), (Work: a)]"
+    );
 }
 
 #[test]
@@ -67,7 +89,11 @@ fn each_reason_outranks_the_next() {
         let favoured = if reason == KeepReason::Recent { 1 } else { 0 };
         browser.windows[0].tabs[favoured].last_used = 9;
         let second = |wanted| (reason == wanted).then_some(TabId(2)).into_iter().collect();
-        let request = Request { keep_tab_ids: second(KeepReason::Named), edited: second(KeepReason::Edited), ..Request::default() };
+        let request = Request {
+            keep_tab_ids: second(KeepReason::Named),
+            edited: second(KeepReason::Edited),
+            ..Request::default()
+        };
         let first = plan(&browser, request).unwrap().duplicates[0];
         assert_eq!((first.keeper, first.reason), (TabId(2), reason), "{strip}");
     }
@@ -82,7 +108,10 @@ fn pinned_audible_and_loading_copies_stay() {
     assert_eq!(organized("[a!, a^, a]", flat()), "[a, a]");
     assert_eq!(organized("[a%, a%]", flat()), "[a, a]");
     assert_eq!(organized("[a!%, a~]", flat()), "[a, a]");
-    assert_eq!(plan(&parse("[a!, a^]"), flat()).unwrap().warnings, [Warning::CopiesKept(vec![TabId(2)])]);
+    assert_eq!(
+        plan(&parse("[a!, a^]"), flat()).unwrap().warnings,
+        [Warning::CopiesKept(vec![TabId(2)])]
+    );
 }
 
 #[test]
@@ -98,12 +127,19 @@ fn likely_copies_close_only_on_request() {
 
 #[test]
 fn a_claimed_pin_stays_pinned_and_groups_start_after_the_pins() {
-    assert_eq!(organized("[*a, *b, *c, d] [a/2]", request([by_domain("Work", &["a.test"])])), "[*a, *b, *c, (Work: a/2), (Other: d)]");
+    assert_eq!(
+        organized("[*a, *b, *c, d] [a/2]", request([by_domain("Work", &["a.test"])])),
+        "[*a, *b, *c, (Work: a/2), (Other: d)]"
+    );
 }
 
 #[test]
 fn only_the_named_windows_take_part() {
-    let request = Request { window_ids: vec![WindowId(2), WindowId(3)], create_groups: false, ..Request::default() };
+    let request = Request {
+        window_ids: vec![WindowId(2), WindowId(3)],
+        create_groups: false,
+        ..Request::default()
+    };
     assert_eq!(organized("[a, b] [a] [c, d]", request), "[a, b] [a, c, d]");
 }
 
@@ -116,7 +152,11 @@ fn the_destination_is_the_window_that_needs_the_least_work() {
 
 #[test]
 fn every_flaw_is_reported_at_once() {
-    let mauve = Category { color: Some("mauve".into()), keywords: vec![" ".into()], ..by_id("work", &[1, 9]) };
+    let mauve = Category {
+        color: Some("mauve".into()),
+        keywords: vec![" ".into()],
+        ..by_id("work", &[1, 9])
+    };
     let mut request = request([by_id("Work", &[1]), mauve, by_domain(" ", &["a b"])]);
     request.window_ids = vec![WindowId(1), WindowId(7)];
     let flaws = plan(&parse("[a]"), request).unwrap_err().0;

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use agentic_tabs_planner::{Destination, DuplicateMode, Layout, Lineage, Op, Record, Request, Snapshot, TabId, UrlRules, Verdict, diff, plan};
+use agentic_tabs_planner::{
+    Destination, DuplicateMode, Layout, Lineage, Op, Record, Request, Snapshot, TabId, UrlRules,
+    Verdict, diff, plan,
+};
 use agentic_tabs_simulator::{Browser, meddle, random_browser, shape};
 use fastrand::Rng;
 use proptest::prelude::*;
@@ -12,17 +15,26 @@ use crate::layouts::undo;
 use crate::{apply, arrange, by_domain, request};
 
 fn browsers() -> impl Strategy<Value = Snapshot> {
-    (1..5usize, 1..16usize, any::<u64>()).prop_map(|(windows, size, seed)| random_browser(&mut Rng::with_seed(seed), windows, size))
+    (1..5usize, 1..16usize, any::<u64>())
+        .prop_map(|(windows, size, seed)| random_browser(&mut Rng::with_seed(seed), windows, size))
 }
 
 fn requests() -> impl Strategy<Value = Request> {
-    (0..3usize, any::<[bool; 4]>()).prop_map(|(categories, [create_groups, keep_groups, keep, new])| Request {
-        create_groups,
-        keep_groups,
-        duplicates: if keep && keep_groups { DuplicateMode::Keep } else { DuplicateMode::Exact },
-        destination: if new { Destination::New } else { Destination::Auto },
-        ..request(&[by_domain("Work", &["c.test"]), by_domain("Reading", &["a.test"])][..categories])
-    })
+    (0..3usize, any::<[bool; 4]>()).prop_map(
+        |(categories, [create_groups, keep_groups, keep, new])| Request {
+            create_groups,
+            keep_groups,
+            duplicates: if keep && keep_groups {
+                DuplicateMode::Keep
+            } else {
+                DuplicateMode::Exact
+            },
+            destination: if new { Destination::New } else { Destination::Auto },
+            ..request(
+                &[by_domain("Work", &["c.test"]), by_domain("Reading", &["a.test"])][..categories],
+            )
+        },
+    )
 }
 
 fn urls(snapshot: &Snapshot) -> BTreeSet<&str> {
