@@ -133,7 +133,10 @@ async fn a_fake_hub_cannot_guess_or_reflect_a_proof() {
             let Some(Message::Hello { nonce, .. }) = hear(&mut socket).await else {
                 panic!("no hello")
             };
-            let theirs = say(&mut socket, &Message::Challenge { nonce }).await.unwrap();
+            let theirs =
+                say(&mut socket, &Message::Challenge { nonce: nonce.clone() }).await.unwrap();
+            // Failing here hangs up, which the client does not report as a fake hub.
+            assert!(!format!("{nonce} {theirs:?}").contains(&token().reveal()));
             say(
                 &mut socket,
                 &if reflects { theirs } else { Message::Proof { proof: "0".repeat(64) } },

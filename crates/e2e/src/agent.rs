@@ -6,7 +6,8 @@ use rmcp::model::{
     ProgressNotificationParam, Tool,
 };
 use rmcp::service::{NotificationContext, RunningService};
-use rmcp::transport::TokioChildProcess;
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
 use rmcp::{ClientHandler, Peer, RoleClient, ServiceExt};
 use serde_json::Value;
 use tokio::process::Command;
@@ -59,6 +60,15 @@ impl Agent {
             tokio::time::timeout(PATIENCE, handler.serve(TokioChildProcess::new(server)?))
                 .await??,
         ))
+    }
+
+    /// Connects to the HTTP server at `url` with the bearer key `key`.
+    pub async fn over_http(url: &str, key: &str) -> Result<Self> {
+        let handler =
+            Handler { name: "http-tester".to_owned(), progress: watch::Sender::default() };
+        let config = StreamableHttpClientTransportConfig::with_uri(url).auth_header(key);
+        let transport = StreamableHttpClientTransport::from_config(config);
+        Ok(Self(tokio::time::timeout(PATIENCE, handler.serve(transport)).await??))
     }
 
     /// The connection, for requests that have no method here.

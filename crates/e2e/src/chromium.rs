@@ -172,6 +172,11 @@ impl Chromium {
         self.devtools.send("Target.closeTarget", json!({"targetId": worker})).await.map(drop)
     }
 
+    /// The id of its main process.
+    pub fn pid(&self) -> Result<u64> {
+        self.process.id().map(u64::from).context("the browser has exited")
+    }
+
     /// The X display that it draws on, if it has its own.
     pub fn display(&self) -> Option<&str> {
         self.xvfb.as_ref().map(|(_, display)| display.as_str())

@@ -7,6 +7,7 @@ mod agent;
 mod chromium;
 mod devtools;
 mod fixtures;
+mod packages;
 mod pages;
 mod product;
 mod strip;
@@ -18,9 +19,10 @@ pub use agent::{Agent, Reply};
 pub use chromium::{Chromium, Launch, Screen};
 pub use devtools::Page;
 pub use fixtures::Fixtures;
+pub use packages::{npm_folder, python_sdk};
 pub use pages::{Records, page_routes, rust_docs};
-pub use product::{Output, Product, binary, free_port, kill};
-pub use strip::{Group, Tab, Window, shape, urls};
+pub use product::{Output, Product, await_port, binary, free_port, kill};
+pub use strip::{Group, Tab, Window, shape, urls, windows};
 pub use world::World;
 
 /// No step of a test takes this long, even on a loaded machine.

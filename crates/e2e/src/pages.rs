@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use axum::Router;
 use axum::extract::Path as Segment;
 use axum::http::{StatusCode, header};
@@ -15,6 +15,7 @@ use axum::routing::{get, post};
 use tokio::sync::watch;
 
 use crate::PATIENCE;
+use crate::packages::{npm_folder, output, root};
 
 /// What the fixture pages say that they received.
 #[derive(Clone, Default)]
@@ -65,10 +66,6 @@ pub fn page_routes(records: &Records) -> Result<Router> {
         .route("/missing", get((StatusCode::NOT_FOUND, "No such page"))))
 }
 
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
 fn file(root: &Path, path: &str) -> Response {
     let kind = match path.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
@@ -85,17 +82,6 @@ fn file(root: &Path, path: &str) -> Response {
     }
 }
 
-fn output(command: &mut Command) -> Result<String> {
-    let output =
-        command.current_dir(root()).output().with_context(|| format!("{command:?} did not run"))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(String::from_utf8(output.stdout)?)
-}
-
 /// The folder that `/docs/` serves, from the toolchain's `rust-docs` component.
 pub fn rust_docs() -> Result<PathBuf> {
     let sysroot = output(Command::new("rustc").args(["--print", "sysroot"]))?;
@@ -106,15 +92,9 @@ pub fn rust_docs() -> Result<PathBuf> {
 fn apps() -> Result<PathBuf> {
     static BUILT: OnceLock<Result<PathBuf>> = OnceLock::new();
     let build = || {
-        let lock = std::fs::read(root().join("package-lock.json"))?;
-        let installed = root().join("node_modules/.installed-lock.json");
-        if std::fs::read(&installed).ok().as_ref() != Some(&lock) {
-            let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-            output(Command::new(npm).args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]))?;
-            std::fs::write(installed, lock)?;
-        }
-        let bundles = root().join("node_modules/.apps");
-        output(Command::new("node").arg("build.mjs").arg(&bundles)).map(|_| bundles)
+        let bundles = npm_folder(".")?.join("node_modules/.apps");
+        let mut node = Command::new("node");
+        output(node.arg("build.mjs").arg(&bundles).current_dir(root())).map(|_| bundles)
     };
     BUILT
         .get_or_init(build)

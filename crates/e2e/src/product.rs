@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 
 use crate::{Agent, PATIENCE, eventually};
 
@@ -53,6 +53,13 @@ pub fn free_port() -> Result<u16> {
     candidates
         .find(|&port| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok())
         .context("no free port")
+}
+
+/// Waits until something listens on `port`.
+pub async fn await_port(port: u16) -> Result<()> {
+    let knock =
+        async || Ok(Some(std::net::TcpStream::connect((Ipv4Addr::LOCALHOST, port)).map(drop)?));
+    eventually("a port to open", knock).await
 }
 
 /// Sends `signal`, such as `KILL`, to a process.
@@ -134,6 +141,35 @@ impl Product {
         let mut command = self.command(&binary("agentic-tabs-stdio")?);
         command.env("AGENTIC_TABS_TOOL_PROFILE", profile);
         Agent::start(command, name).await
+    }
+
+    /// Starts `agentic-tabs-http` with these arguments, and waits until it listens.
+    pub async fn serve(&self, arguments: &[&str]) -> Result<Child> {
+        let mut command = self.command(&binary("agentic-tabs-http")?);
+        let server = command.args(arguments).stderr(Stdio::null()).spawn()?;
+        await_port(self.http_port).await.map(|()| server)
+    }
+
+    /// Where the HTTP server answers.
+    pub fn http_url(&self) -> String {
+        format!("http://127.0.0.1:{}/mcp", self.http_port)
+    }
+
+    /// The HTTP key of the client called `name`.
+    pub async fn http_key(&self, name: &str) -> Result<String> {
+        Ok(self.cli(&["token", "--http", "--client", name]).await?.trim().to_owned())
+    }
+
+    /// Every byte that the product has stored, the extension and tokens apart, as lossy text.
+    pub fn stored(&self) -> Result<String> {
+        let mut bytes = Vec::new();
+        for entry in self.path("home").read_dir()?.chain(self.path("home/logs").read_dir()?) {
+            let path = entry?.path();
+            if path.is_file() && !path.ends_with("tokens.json") {
+                bytes.extend(std::fs::read(path)?);
+            }
+        }
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// Replaces `config.toml`.

@@ -70,6 +70,11 @@ impl Tab {
     }
 }
 
+/// One window for each list of addresses.
+pub fn windows(addresses: &[&[&str]]) -> Vec<Vec<Tab>> {
+    addresses.iter().map(|window| window.iter().copied().map(Tab::at).collect()).collect()
+}
+
 /// Every URL, in strip order.
 pub fn urls(windows: &[Window]) -> Vec<&str> {
     windows.iter().flat_map(|window| &window.tabs).map(|tab| tab.url.as_str()).collect()

@@ -1,5 +1,7 @@
 //! Product, browser, sites and agent, paired and ready.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use axum::Router;
 use serde_json::{Value, json};
@@ -59,6 +61,12 @@ impl World {
         launch.flags.push("--restore-last-session".into());
         self.chromium = Chromium::start(launch).await?;
         Ok(())
+    }
+
+    /// Starts a browser on another profile, with the extension in `extension`.
+    pub async fn second_browser(&self, extension: PathBuf) -> Result<Chromium> {
+        let profile = self.product.path("second-profile");
+        Chromium::start(Launch { profile, extension, ..self.chromium.launch.clone() }).await
     }
 
     /// Plans with `args` and applies the plan.

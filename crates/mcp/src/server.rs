@@ -51,9 +51,11 @@ impl<C: Caller> Server<C> {
 }
 
 impl<C: Caller> ServerHandler for Server<C> {
+    #[expect(deprecated, reason = "revisions before 2026 have logging")]
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(
             ServerCapabilities::builder()
+                .enable_logging()
                 .enable_tools()
                 .enable_prompts()
                 .enable_resources()
@@ -122,6 +124,16 @@ impl<C: Caller> ServerHandler for Server<C> {
                 .iter()
                 .for_each(CancellationToken::cancel);
         }
+    }
+
+    /// Nothing is logged to clients, but some set a level anyway and take a refusal badly.
+    #[expect(deprecated, reason = "revisions before 2026 have logging")]
+    async fn set_level(
+        &self,
+        _: rmcp::model::SetLevelRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        Ok(())
     }
 
     async fn list_prompts(

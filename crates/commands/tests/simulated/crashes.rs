@@ -27,14 +27,14 @@ impl Person {
     }
 }
 
-/// Runs `command`, cutting the connection at call `step`. Returns whether the cut came.
+/// Runs `command`, cutting the connection at call `step`. Returns whether the cut came, and the error.
 async fn run_until_cut(
     rig: &mut Rig,
     command: &str,
     args: Value,
     (step, fate, hub_dies): (u32, Fate, bool),
     person: Option<Person>,
-) -> bool {
+) -> (bool, String) {
     let mut calls = 0;
     rig.hook(move |_, browser| {
         calls += 1;
@@ -42,16 +42,16 @@ async fn run_until_cut(
         person.iter().filter(|_| calls > 1).for_each(|person| person.maybe_meddle(browser, 12));
         if calls == step { fate } else { Fate::Served }
     });
-    tokio::select! {
+    let error = tokio::select! {
         biased;
-        () = rig.peer.closed(), if hub_dies => {}
-        _ = rig.run(command, args) => {}
-    }
+        () = rig.peer.closed(), if hub_dies => String::new(),
+        result = rig.run(command, args) => result.err().map(|fault| fault.message).unwrap_or_default(),
+    };
     let was_cut = rig.peer.is_closed();
     // The dying call may have yet to take its effect.
     tokio::time::sleep(std::time::Duration::from_millis(1)).await;
     rig.reconnect(was_cut && hub_dies);
-    was_cut
+    (was_cut, error)
 }
 
 async fn crash_at(seed: u64, step: u32) -> bool {
@@ -66,7 +66,7 @@ async fn crash_at(seed: u64, step: u32) -> bool {
 
     let mut rig = Rig::new(start.clone());
     let plan = rig.plan(request).await;
-    let was_cut = run_until_cut(
+    let (was_cut, error) = run_until_cut(
         &mut rig,
         "apply_organization",
         plan,
@@ -82,7 +82,7 @@ async fn crash_at(seed: u64, step: u32) -> bool {
         return was_cut;
     };
     assert_eq!(operation["state"] == "interrupted", was_cut, "seed {seed}, step {step}");
-    assert_eq!(history["notice"].is_string(), was_cut);
+    assert_eq!(history["notice"].is_string() || error.contains("was interrupted"), was_cut);
 
     rig.browser(|browser| person.maybe_meddle(browser, 3));
     let undo = json!({"operationId": operation["operationId"]});

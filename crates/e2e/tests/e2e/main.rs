@@ -2,5 +2,17 @@
 
 #![expect(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
+mod closing;
+mod connecting;
+mod crashes;
+mod http;
+mod install;
 mod organize;
 mod pages;
+mod pairing;
+mod policy;
+mod sdks;
+mod stashes;
+mod storage;
+mod tabs;
+mod undo;

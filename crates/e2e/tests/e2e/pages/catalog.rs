@@ -1,24 +1,6 @@
-//! Tool profiles and the help.
+//! The help.
 
 use super::*;
-
-#[tokio::test]
-async fn profiles_fit_their_budgets() -> Result<()> {
-    let product = Product::new()?;
-    product.configure("policy.preset = 'full'")?;
-    for (profile, count, budget) in [("compact", 4, 550), ("standard", 10, 1750)] {
-        let mut tools = product.agent("counter", profile).await?.tools().await?;
-        tools.iter_mut().for_each(|tool| tool.output_schema = None);
-        let size = tokens(&json!({"tools": tools}).to_string());
-        println!("{profile}: {size} tokens");
-        ensure!(
-            tools.len() == count && size <= budget,
-            "{profile}: {} tools, {size} tokens",
-            tools.len()
-        );
-    }
-    Ok(())
-}
 
 pub(super) async fn every_example_runs(site: &Site) -> Result<()> {
     site.product.configure("policy.preset = 'full'")?;

@@ -1,0 +1,60 @@
+//! `setup`, `doctor` and `uninstall`.
+
+use std::fs;
+
+use agentic_tabs_e2e::{Product, Screen, World};
+use anyhow::Result;
+use serde_json::json;
+
+#[tokio::test]
+async fn doctor_mends_and_uninstall_keeps_the_data() -> Result<()> {
+    let world = World::start(Screen::Headless).await?;
+    let product = &world.product;
+    let codex = product.path("user/.codex/config.toml");
+    fs::create_dir(codex.parent().unwrap())?;
+    fs::write(&codex, "# mine\nmodel = \"x\"\n")?;
+    product.cli(&["setup", "--client", "codex", "--native-host"]).await?;
+    assert!(fs::read_to_string(&codex)?.contains("[mcp_servers.agentic-tabs]"));
+    assert!(!product.cli(&["doctor"]).await?.contains("FAIL"));
+
+    let manifest =
+        product.path("user/.config/chromium/NativeMessagingHosts/agentic_tabs.host.json");
+    let worker = product.path("home/extension/background.js");
+    fs::write(&codex, "# mine\nmodel = \"x\"\n")?;
+    fs::remove_file(&manifest)?;
+    fs::write(&worker, "")?;
+    let sick = product.try_cli(&["doctor"]).await?;
+    assert!(!sick.success && sick.stderr.contains("Extension, Clients, Native host"), "{sick:?}");
+    assert_eq!(product.cli(&["doctor", "--fix"]).await?.matches("fixed").count(), 3);
+    product.cli(&["doctor"]).await?;
+
+    product.relay("stash_import", json!({"name": "Kept", "text": "https://a.test/"})).await?;
+    product.cli(&["uninstall"]).await?;
+    assert_eq!(fs::read_to_string(&codex)?.trim_end(), "# mine\nmodel = \"x\"");
+    assert!(!manifest.exists() && !worker.exists());
+    assert!(product.cli(&["stash", "list"]).await?.contains("Kept"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn setup_spares_what_is_not_its_own_and_purge_leaves_nothing() -> Result<()> {
+    let product = Product::new()?;
+    let (folder, cursor) = (product.path("user/papers"), product.path("user/.cursor/mcp.json"));
+    for file in [&folder.join("thesis"), &cursor] {
+        fs::create_dir_all(file.parent().unwrap())?;
+        fs::write(file, "{ not json")?;
+    }
+    let taken = product.try_cli(&["setup", "--extension-dir", &folder.to_string_lossy()]).await?;
+    assert!(!taken.success && taken.stderr.contains("--force") && folder.read_dir()?.count() == 1);
+    let broken = product.try_cli(&["setup", "--client", "cursor"]).await?;
+    assert!(!broken.success && broken.stderr.contains("mcp.json"), "{broken:?}");
+    assert_eq!(fs::read_to_string(&cursor)?, "{ not json");
+
+    let key = product.http_key("cursor").await?;
+    assert!(product.cli(&["config", "cursor", "--http"]).await?.contains(&key));
+    assert!(product.cli(&["completions", "bash"]).await?.contains("tidy"));
+    product.relay("stash_import", json!({"name": "Gone", "text": "https://a.test/"})).await?;
+    product.cli(&["uninstall", "--purge"]).await?;
+    assert!(!product.path("home").exists());
+    Ok(())
+}
