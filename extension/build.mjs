@@ -21,6 +21,7 @@ await build({
   ...options,
   entryPoints: {
     background: "src/background/index.ts",
+    dashboard: "src/ui/dashboard/index.tsx",
     engine: "src/page/engine.ts",
     popup: "src/ui/popup.ts",
   },

@@ -2,11 +2,11 @@
 
 use agentic_tabs_commands::catalog::{self, CATALOG};
 use agentic_tabs_commands::settings::Settings;
-use agentic_tabs_hub::Home;
+use agentic_tabs_hub::{Home, set_value};
 use agentic_tabs_planner::Domain;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, Subcommand};
-use toml_edit::{Array, DocumentMut, Item, TableLike, Value};
+use toml_edit::{Array, Item, TableLike, Value};
 
 use crate::session::say;
 
@@ -38,6 +38,11 @@ enum Change {
     AllowSite { site: String },
     /// Confine agents to this site, and to others named this way
     OnlySite { site: String },
+    /// Make apply and close wait for your approval in the dashboard
+    Approval {
+        #[arg(action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
+        on: bool,
+    },
     /// Leave the tabs of denied sites out of listings
     HideDenied {
         #[arg(action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
@@ -50,21 +55,8 @@ impl Policy {
         let path = home.config();
         let mut settings = Settings::load(&path)?;
         if let Some(change) = self.change.filter(|change| !matches!(change, Change::Show)) {
-            let text = if path.exists() {
-                std::fs::read_to_string(&path)?
-            } else {
-                crate::install::CONFIG.to_owned()
-            };
-            let mut document: DocumentMut = text.parse()?;
-            change.apply(table(&mut document, self.client.as_deref())?)?;
-            let edited = document.to_string();
-            let edited = if text.contains("\r\n") {
-                edited.replace("\r\n", "\n").replace('\n', "\r\n")
-            } else {
-                edited
-            };
-            settings = Settings::parse(&edited, &path)?;
-            Home::write_file(&path, edited.as_bytes())?;
+            let keys = self.client.as_deref().map_or(vec!["policy"], |name| vec!["clients", name]);
+            settings = home.edit_config(&keys, |table| change.apply(table))?;
         }
 
         say(format!("{}\nAll clients: {}", path.display(), settings.policy))?;
@@ -86,26 +78,14 @@ impl Policy {
     }
 }
 
-fn table<'a>(document: &'a mut DocumentMut, client: Option<&str>) -> Result<&'a mut dyn TableLike> {
-    let keys = client.map_or(vec!["policy"], |client| vec!["clients", client]);
-    keys.into_iter().try_fold(document.as_table_mut() as &mut dyn TableLike, |parent, key| {
-        let mut new = toml_edit::Table::new();
-        new.set_implicit(true);
-        parent
-            .entry(key)
-            .or_insert(Item::Table(new))
-            .as_table_like_mut()
-            .context("config.toml has an unexpected shape")
-    })
-}
-
 impl Change {
     fn apply(self, table: &mut dyn TableLike) -> Result<()> {
         let command = |name: &str| Ok::<_, anyhow::Error>(catalog::find(name)?.name.to_owned());
         match self {
             Self::Show => {}
-            Self::Preset { preset } => set(table, "preset", preset.into()),
-            Self::HideDenied { on } => set(table, "hide_denied_sites", on.into()),
+            Self::Preset { preset } => set_value(table, "preset", preset.into()),
+            Self::HideDenied { on } => set_value(table, "hide_denied_sites", on.into()),
+            Self::Approval { on } => set_value(table, "require_approval", on.into()),
             Self::Allow { command: name } => {
                 transfer(table, &name, command, Some("deny"), Some("allow"))?
             }
@@ -137,16 +117,6 @@ impl Change {
 
 fn domain(text: &str) -> Result<String> {
     Ok(text.parse::<Domain>()?.to_string())
-}
-
-fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
-    match table.get_mut(key).and_then(Item::as_value_mut) {
-        Some(old) => {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
-        }
-        None => drop(table.insert(key, value.into())),
-    }
 }
 
 /// Takes `name`, in any spelling, out of one list and puts it in another.

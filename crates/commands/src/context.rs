@@ -10,12 +10,13 @@ use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::{AuditEntry, Store, StoreError};
 use serde_json::Value;
 
+use crate::approval::Consent;
 use crate::browsers::Browsers;
 use crate::catalog::{Effect, Entry};
 use crate::services::{now, storage};
 use crate::settings::{Permissions, Settings, SettingsError};
 use crate::steps::Pace;
-use crate::{Client, Services};
+use crate::{Client, ClientKind, Services};
 
 /// The most sites in one line of the audit log.
 const MAX_AUDITED_SITES: usize = 20;
@@ -29,6 +30,7 @@ pub(crate) struct Context {
     pub(crate) permissions: Permissions,
     /// While this is set, the settings above are mere defaults and only status commands run.
     pub(crate) broken_settings: Option<SettingsError>,
+    pub(crate) consent: Mutex<Consent>,
     sites: Mutex<BTreeSet<String>>,
     pace: Mutex<Pace>,
     images: Mutex<Vec<String>>,
@@ -48,6 +50,7 @@ impl Context {
             settings,
             permissions,
             broken_settings,
+            consent: Mutex::default(),
             sites: Mutex::default(),
             pace: Mutex::default(),
             images: Mutex::default(),
@@ -58,11 +61,12 @@ impl Context {
     pub(crate) async fn run(&self, command: &'static Entry, args: Value) -> Result<Outcome, Fault> {
         let result = match self.admit(command) {
             Ok(()) if command.effect == Effect::Read => self.read(command, args).await,
+            Ok(()) if self.needs_approval() => self.run_approved(command, args).await,
             Ok(()) => (command.run)(self, args).await,
             Err(fault) => Err(fault),
         };
         if command.effect != Effect::Status {
-            self.audit(command, result.as_ref().err());
+            self.audit(command.name, result.as_ref().err());
         }
         result
     }
@@ -83,14 +87,19 @@ impl Context {
             self.broken_settings.clone().map_or(Ok(()), Err)?;
             self.browsers().refuse_if_all_paused()?;
         }
-        self.permissions.check(command)
+        if self.is_person() { Ok(()) } else { self.permissions.check(command) }
     }
 
-    fn audit(&self, command: &Entry, fault: Option<&Fault>) {
+    /// Whether the call comes from the popup or the dashboard, which presets do not bind.
+    pub(crate) fn is_person(&self) -> bool {
+        self.client.kind == ClientKind::Extension
+    }
+
+    pub(crate) fn audit(&self, command: &str, fault: Option<&Fault>) {
         let entry = AuditEntry {
             at: now(),
             client: self.client.name.clone(),
-            command: command.name.to_owned(),
+            command: command.to_owned(),
             sites: std::mem::take(&mut *lock(&self.sites)).into_iter().collect(),
             outcome: fault.map_or_else(|| "ok".to_owned(), |fault| fault.code.to_string()),
         };

@@ -3,11 +3,13 @@
 //! A command is declared once, in one file: its arguments, result, effect, handler and text. The
 //! [`catalog`] lists them, and [`Services::run`] is the one gate through which each is run.
 
+mod approval;
 mod archive;
 mod browsers;
 pub mod catalog;
 mod clients;
 mod context;
+mod dashboard;
 mod health;
 mod help;
 mod operation;

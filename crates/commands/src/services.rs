@@ -9,6 +9,7 @@ use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::{Store, StoreError};
 use serde_json::{Map, Value};
 
+use crate::approval::Requests;
 use crate::browsers::{Browsers, Refusal};
 use crate::clients::{Client, ClientKind, Clients};
 use crate::context::Context;
@@ -23,6 +24,7 @@ pub struct Services {
     pub(crate) browsers: Browsers,
     pub(crate) clients: Clients,
     pub(crate) plans: Plans,
+    pub(crate) requests: Requests,
     pub(crate) sharing: Sharing,
     pub(crate) screenshots: Screenshots,
     /// Held by whichever command is changing tabs.
@@ -38,6 +40,7 @@ impl Services {
             browsers: Browsers::new(Arc::clone(&store)),
             clients: Clients::default(),
             plans: Plans::default(),
+            requests: Requests::default(),
             sharing: Sharing::default(),
             screenshots: Screenshots::default(),
             mutation: tokio::sync::Mutex::default(),

@@ -11,6 +11,7 @@ mod packages;
 mod pages;
 mod product;
 mod strip;
+mod ui;
 mod world;
 
 use std::time::{Duration, Instant};

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use agentic_tabs_bridge::{Connection, Peer};
 use agentic_tabs_commands::{Client, ClientKind, plain};
 use agentic_tabs_protocol::calls::Call;
+use agentic_tabs_protocol::calls::dashboard::Configure;
 use agentic_tabs_protocol::calls::hub::{EraseHistory, HubInfo, Introduce, Run, Stop};
 use agentic_tabs_protocol::handshake::Role;
 use agentic_tabs_protocol::{ErrorCode, Fault, VERSION};
@@ -37,6 +38,13 @@ pub(crate) async fn serve(hub: Hub, role: Role, Connection { peer, mut calls }: 
                 let (services, client, reporter) =
                     (Arc::clone(&hub.services), Arc::clone(client), call.reporter());
                 hub.calls.spawn(call.serve(|run| services.run(client, run, reporter)));
+            }
+            (Configure::METHOD, Some(_)) if role == Role::Browser => {
+                call.serve(|change| ready(hub.home.configure(change))).await
+            }
+            (_, Some(client)) if role == Role::Browser => {
+                hub.calls
+                    .spawn(Arc::clone(&hub.services).serve_dashboard(Arc::clone(client), call));
             }
             _ => drop(call),
         }

@@ -1,6 +1,7 @@
 //! The one process per user that owns the browsers, the database and the policy; and the
 //! [`Link`] through which frontends find it or start it.
 
+mod config;
 mod connection;
 mod environment;
 mod home;
@@ -9,6 +10,7 @@ pub mod platform;
 mod server;
 mod tokens;
 
+pub use config::{NEW_CONFIG, set_value};
 pub use environment::{Environment, EnvironmentError};
 pub use home::{Home, HomeError};
 pub use link::Link;

@@ -32,6 +32,7 @@ const LOG_DAYS: usize = 7;
 #[derive(Clone)]
 pub(crate) struct Hub {
     pub(crate) services: Arc<Services>,
+    pub(crate) home: Home,
     pub(crate) calls: TaskTracker,
     pub(crate) stopping: CancellationToken,
 }
@@ -49,7 +50,12 @@ pub fn run_hub(environment: &Environment) -> io::Result<()> {
     tracing::info!(version = VERSION, pid = std::process::id(), "hub started");
 
     let services = Services::new(Store::at(home.database()), home.config());
-    let hub = Hub { services, calls: TaskTracker::new(), stopping: CancellationToken::new() };
+    let hub = Hub {
+        services,
+        home: home.clone(),
+        calls: TaskTracker::new(),
+        stopping: CancellationToken::new(),
+    };
     runtime.block_on(async {
         tokio::select! {
             () = hub.listen(&listener, home) => {}

@@ -47,7 +47,7 @@ pub fn generate() -> String {
     declarations.visit::<ErrorCode>();
     let browser =
         declarations.interface("BrowserCalls", &[calls::tabs::declare, calls::page::declare]);
-    let hub = declarations.interface("HubCalls", &[calls::hub::declare]);
+    let hub = declarations.interface("HubCalls", &[calls::hub::declare, calls::dashboard::declare]);
     let types: Vec<String> = declarations.types.into_values().collect();
     format!(
         "// Generated from crates/protocol by `cargo xtask codegen`. Do not edit.\n\n\

@@ -1,22 +1,24 @@
-/** The toolbar badge: paused, at work, or nothing. */
+/** The toolbar badge: paused, waiting for the person, at work, or nothing. */
 
 const ACTIVE_MS = 1500;
 
-const state = { paused: false, connected: false, active: false };
+const state = { paused: false, connected: false, active: false, waiting: 0 };
 let quietTimer = 0;
 
 function draw(): void {
   const [text, color, title] = state.paused
     ? ["II", "#8a5a00", "paused"]
-    : state.active
-      ? ["•", "#17753a", "an agent is at work"]
-      : ["", "#17753a", state.connected ? "connected" : "no agent is running"];
+    : state.waiting > 0
+      ? [String(state.waiting), "#b3261e", "an agent waits for your approval"]
+      : state.active
+        ? ["•", "#17753a", "an agent is at work"]
+        : ["", "#17753a", state.connected ? "connected" : "no agent is running"];
   void chrome.action.setBadgeText({ text });
   void chrome.action.setBadgeBackgroundColor({ color });
   void chrome.action.setTitle({ title: `Agentic Tabs: ${title}` });
 }
 
-function set(key: keyof typeof state, value: boolean): void {
+function set<K extends keyof typeof state>(key: K, value: (typeof state)[K]): void {
   if (state[key] === value) return;
   state[key] = value;
   draw();
@@ -29,6 +31,15 @@ export function showPaused(paused: boolean): void {
 
 export function showConnected(connected: boolean): void {
   set("connected", connected);
+  if (!connected) showWaiting(0);
+}
+
+export function showWaiting(count: number): void {
+  set("waiting", count);
+}
+
+export function waiting(): number {
+  return state.waiting;
 }
 
 export function showActivity(): void {

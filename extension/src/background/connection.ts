@@ -1,7 +1,7 @@
 /** Keeps one connection to the hub for as long as the worker lives. */
 
 import { Fault } from "../fault";
-import { type Outcome, PROTOCOL } from "../generated/protocol";
+import { type HubCalls, PROTOCOL } from "../generated/protocol";
 import { showConnected } from "./badge";
 import { within } from "./deadline";
 import { serve } from "./handlers";
@@ -73,8 +73,11 @@ export function lastTrouble(): Trouble {
   return trouble;
 }
 
-/** Runs a command of the catalog on the person's behalf. */
-export function run(command: string, args: object, deadlineMs: number): Promise<Outcome> {
+export function callHub<M extends keyof HubCalls>(
+  method: M,
+  params: HubCalls[M]["request"],
+  deadlineMs: number,
+): Promise<HubCalls[M]["reply"]> {
   if (!peer) return Promise.reject(new Fault("NOT_CONNECTED", "The hub is not connected."));
-  return peer.call("run", { command, args }, deadlineMs);
+  return peer.call(method, params, deadlineMs);
 }

@@ -2,24 +2,32 @@
 
 import { Fault } from "../fault";
 import type { Answer, Ask, Status } from "../ui/messages";
-import { showPaused } from "./badge";
-import { introduce, lastTrouble, reconnect, run } from "./connection";
+import { showPaused, waiting } from "./badge";
+import { callHub, introduce, lastTrouble, reconnect } from "./connection";
+import { Session } from "./page/tab/session";
 import { changeSettings, pairing, settings } from "./settings";
 
 const STATUS_DEADLINE_MS = 2000;
+const VIEW_DEADLINE_MS = 10_000;
 const COMMAND_DEADLINE_MS = 600_000;
 
 /** "Connected" means that the hub has answered just now. */
 async function status(): Promise<Status> {
   const { id, name, paused } = await settings();
-  const hub = await run("bridge_status", {}, STATUS_DEADLINE_MS).catch(() => undefined);
+  const call = { command: "bridge_status", args: {} };
+  const hub = await callHub("run", call, STATUS_DEADLINE_MS).catch(() => undefined);
   const { clients = [] } = (hub?.data ?? {}) as { clients?: string[] };
   const link = hub ? "connected" : lastTrouble();
-  return { link, agents: clients, id, name, paused, ...(await pairing()) };
+  return { link, agents: clients, waiting: waiting(), id, name, paused, ...(await pairing()) };
 }
 
-async function answer(ask: Ask): Promise<unknown> {
-  if (ask.type === "run") return run(ask.command, ask.args, COMMAND_DEADLINE_MS);
+async function answer(ask: Ask, tab: number | undefined): Promise<unknown> {
+  // The tab may have shown a web page a moment ago, with an agent's debugger attached.
+  if (tab !== undefined) await Session.release(tab);
+  if (ask.type === "call") {
+    const deadline = ask.method.startsWith("show") ? VIEW_DEADLINE_MS : COMMAND_DEADLINE_MS;
+    return callHub(ask.method, ask.params, deadline);
+  }
   if (ask.type === "change") {
     showPaused((await changeSettings(ask.change)).paused);
     if ("port" in ask.change) reconnect();
@@ -33,7 +41,7 @@ export function listenToPages(): void {
     (ask: Ask, sender, respond: (answer: Answer<unknown>) => void): boolean => {
       // Scripts injected into web pages can send messages too.
       if (sender.origin !== location.origin) return false;
-      answer(ask).then(
+      answer(ask, sender.tab?.id).then(
         (value) => respond({ value }),
         (error: unknown) => respond({ error: Fault.from(error).message }),
       );

@@ -1,8 +1,8 @@
 /** Routes the hub's calls, behind the pause switch. */
 
 import { Fault } from "../fault";
-import type { BrowserCalls } from "../generated/protocol";
-import { showActivity } from "./badge";
+import type { BrowserCalls, NoteWaiting } from "../generated/protocol";
+import { showActivity, showWaiting } from "./badge";
 import { pageHandlers } from "./page/handlers";
 import { refuseIfPaused } from "./pause";
 import * as arrange from "./tabs/arrange";
@@ -18,7 +18,7 @@ export type Handlers = {
   ) => Promise<BrowserCalls[M]["reply"] extends null ? unknown : BrowserCalls[M]["reply"]>;
 };
 
-const handlers: Omit<Handlers, "ping"> = {
+const handlers: Omit<Handlers, "ping" | "noteWaiting"> = {
   ...arrange,
   ...pageHandlers,
   checkEdits,
@@ -31,6 +31,7 @@ const handlers: Omit<Handlers, "ping"> = {
 
 export async function serve(method: string, params: unknown): Promise<unknown> {
   if (method === "ping") return null;
+  if (method === "noteWaiting") return showWaiting((params as NoteWaiting).count);
   await refuseIfPaused();
   if (!Object.hasOwn(handlers, method)) {
     const advice = "Run `agentic-tabs setup` and reload it.";

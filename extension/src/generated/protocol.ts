@@ -7,6 +7,7 @@ export const MAX_MESSAGE_BYTES: number = 33554432;
 
 export interface BrowserCalls {
   ping: { request: Ping; reply: null };
+  noteWaiting: { request: NoteWaiting; reply: null };
   snapshot: { request: TakeSnapshot; reply: Snapshot<TabKey> };
   openWindow: { request: OpenWindow; reply: OpenedWindow };
   openTabs: { request: OpenTabs; reply: Array<Opening> };
@@ -41,7 +42,23 @@ export interface HubCalls {
   run: { request: Run; reply: Outcome };
   eraseHistory: { request: EraseHistory; reply: number };
   stop: { request: Stop; reply: null };
+  showDesk: { request: ShowDesk; reply: Desk };
+  showPlan: { request: ShowPlan; reply: PlanDrawing };
+  showHistory: { request: ShowHistory; reply: Array<OperationCard> };
+  showClosed: { request: ShowClosed; reply: TabList };
+  showStashes: { request: ShowStashes; reply: Array<StashCard> };
+  showStash: { request: ShowStash; reply: TabList };
+  showAccess: { request: ShowAccess; reply: Access };
+  showAudit: { request: ShowAudit; reply: Array<AuditCard> };
+  decide: { request: Decide; reply: string };
+  configure: { request: Configure; reply: null };
 }
+
+export type Access = { agents: Array<AgentCard>, browsers: Array<BrowserCard>, preset: string, approval: boolean, 
+/**
+ * The rules for all clients, then for single ones.
+ */
+rules: Array<RuleCard>, settingsPath: string, };
 
 export type Act = { terms: Terms, action: Action, 
 /**
@@ -55,13 +72,19 @@ dryRun: boolean, };
 
 export type Action = { "kind": "load" } | { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "wait", until: Condition, } | { "kind": "click", at: Spot, button: Button, count: number, modifiers: Array<Modifier>, } | { "kind": "hover", at: Spot, } | { "kind": "type", target: Target | null, text: string, append: boolean, keys: boolean, submit: boolean, } | { "kind": "select", target: Target, options: Array<string>, } | { "kind": "check", target: Target, checked: boolean, } | { "kind": "press", target: Target | null, chord: Chord, count: number, } | { "kind": "scroll", target: Target | null, way: Way | null, pixels: number | null, } | { "kind": "drag", target: Target, to: Target, } | { "kind": "upload", target: Target, } | { "kind": "download", from: Source, } | { "kind": "answer", accept: boolean, text: string | null, };
 
+export type AgentCard = { name: string, preset: string, };
+
 export type AgentTab = { tab: TabKey, 
 /**
  * The person has looked at it, pinned it or moved it out of its group.
  */
 takenOver: boolean, };
 
+export type AuditCard = { at: string, client: string, command: string, sites: Array<string>, outcome: string, };
+
 export type Bounds = { left: number, top: number, width: number, height: number, state: WindowState, };
+
+export type BrowserCard = { id: string, name: string, connected: boolean, paused: boolean, };
 
 export type BrowserInfo = { 
 /**
@@ -99,7 +122,17 @@ export type Color = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "pur
 
 export type Condition = { "kind": "text", text: string, target: Target | null, present: boolean, } | { "kind": "element", target: Target, state: ElementState, } | { "kind": "url", pattern: string, } | { "kind": "load" } | { "kind": "networkIdle" };
 
+export type Configure = { "set": "preset", name: string, } | { "set": "approval", required: boolean, };
+
+export type Decide = { id: string, approve: boolean, };
+
 export type DescribePage = { terms: Terms, };
+
+export type Desk = { requests: Array<RequestCard>, plans: Array<PlanCard>, 
+/**
+ * Agents wait for approval.
+ */
+approval: boolean, brokenSettings: string | null, };
 
 export type Dialog = { kind: string, message: string, };
 
@@ -235,6 +268,8 @@ export type MoveTabs = { tabs: Array<TabKey>, window: WindowId,
  */
 index: number | null, };
 
+export type NoteWaiting = { count: number, };
+
 export type OpenPage = { url: string, active: boolean, 
 /**
  * The title of the group to join or make.
@@ -260,6 +295,8 @@ url: string | null, };
 export type OpenedWindow = { window: WindowId, tab: TabKey, };
 
 export type Opening = { "opened": TabKey } | { "refused": string };
+
+export type OperationCard = { id: number, at: string, command: string, client: string, state: string, tabCount: number, closedCount: number, openedCount: number, undoOf: number | null, undone: boolean, };
 
 export type Outcome = { data: unknown, text: string, 
 /**
@@ -289,6 +326,18 @@ cut: boolean, };
 
 export type Ping = Record<symbol, never>;
 
+export type PlanCard = { id: string, client: string, browser: string, expiresAt: string, 
+/**
+ * An agent waits to apply it.
+ */
+awaited: boolean, tabCount: number, windowCount: number, groupCount: number, moveCount: number, duplicateCount: number, };
+
+export type PlanDrawing = { 
+/**
+ * A strip for each window.
+ */
+before: Array<Array<TabRun>>, after: Array<TabRun>, duplicates: TabList, warnings: Array<string>, };
+
 export type ReadConsole = { terms: Terms, filter: LogFilter, 
 /**
  * The least severe level to show.
@@ -313,11 +362,35 @@ export type ReadText = { tab: TabKey, wake: boolean, };
 
 export type ReleasePage = { tab: TabKey, };
 
+export type RequestCard = { id: string, client: string, browser: string, command: string, 
+/**
+ * The operation that it would undo.
+ */
+undoes: number | null, closing: TabList, };
+
+export type RuleCard = { client: string | null, rules: string, };
+
 export type Run = { command: string, args: unknown, };
 
 export type SetTabs = { tabs: Array<TabKey>, state: TabState, };
 
+export type ShowAccess = Record<symbol, never>;
+
+export type ShowAudit = Record<symbol, never>;
+
+export type ShowClosed = { operation: number, };
+
+export type ShowDesk = Record<symbol, never>;
+
+export type ShowHistory = Record<symbol, never>;
+
 export type ShowPage = { tab: TabKey, };
+
+export type ShowPlan = { id: string, };
+
+export type ShowStash = { name: string, query: string, };
+
+export type ShowStashes = { query: string, };
 
 export type Signals = { role: string, name: string, label?: string, testId?: string, placeholder?: string, id?: string, 
 /**
@@ -350,6 +423,12 @@ export type StageFile = { tab: TabKey,
  * Forget whatever an earlier upload left.
  */
 afresh: boolean, content: FileContent, };
+
+export type StashCard = { name: string, savedAt: string, tabCount: number, 
+/**
+ * How many tabs have the words, unless the name has them.
+ */
+matchCount: number | null, };
 
 export type Stop = Record<symbol, never>;
 
@@ -403,9 +482,19 @@ lastUsed: number, };
 
 export type TabAt = { tab: TabKey, url: string, };
 
+export type TabChip = { 
+/**
+ * The tab's id, or its number in a stash.
+ */
+id: number, title: string, url: string, pinned: boolean, closing: boolean, };
+
 export type TabId = number;
 
 export type TabKey = number;
+
+export type TabList = { shown: Array<TabChip>, total: number, };
+
+export type TabRun = { group: GroupStyle | null, tabs: TabList, };
 
 export type TabState = "pinned" | "unpinned" | "muted" | "unmuted" | "active" | "asleep";
 

@@ -1,16 +1,10 @@
-/** The toolbar popup: status, pause, undo and pairing. */
+/** The toolbar popup: status, pause, undo, pairing and the way to the dashboard. */
 
 import { messageOf } from "../fault";
-import { ask, type Change, type Status } from "./messages";
+import { type Change, change, run, type Status, status } from "./messages";
+import { count, describe, gist } from "./wording";
 
 const REFRESH_MS = 1000;
-
-const LINKS: Record<Status["link"], [headline: string, advice: string]> = {
-  connected: ["Connected", ""],
-  noHub: ["Not connected", "It connects by itself when an agent or the agentic-tabs command runs."],
-  wrongToken: ["Not paired", "Copy the token below and run: agentic-tabs pair TOKEN"],
-  fakeHub: ["Port in use", "Another program answers on the bridge port. Run: agentic-tabs doctor"],
-};
 
 function element<T extends HTMLElement = HTMLInputElement>(id: string): T {
   return document.getElementById(id) as T;
@@ -30,16 +24,18 @@ let undoing = false;
 
 function show(status: Status): void {
   shown = status;
-  const [headline, advice] = status.paused
-    ? ["Paused", "Agents can do nothing in this browser."]
-    : LINKS[status.link];
-  const agents = status.agents.length > 0 ? `Agents: ${status.agents.join(", ")}` : "No agents";
+  const [headline, advice] = describe(status);
+  const names = [...new Set(status.agents)].join(", ");
+  const agents = names ? `Agents: ${names}` : "No agent is connected.";
+  const waiting = `Waiting for your approval: ${count(status.waiting, "request")}`;
   document.body.dataset.state = status.paused ? "paused" : status.link;
   setText("status", headline);
   setText("advice", advice || agents);
+  setText("waiting", status.waiting > 0 ? waiting : "");
   element("paused").checked = status.paused;
   element("undo").disabled = undoing || status.paused || status.link !== "connected";
   element("port").disabled = status.fixed;
+  element("port").title = status.fixed ? "Set by agentic-tabs setup" : "";
   fill("name", status.name);
   fill("token", status.token);
   fill("port", String(status.port));
@@ -52,7 +48,7 @@ function report(error: unknown): void {
 function onChange(id: string, read: (input: HTMLInputElement) => Change): void {
   element(id).addEventListener("change", () => {
     if (!element(id).reportValidity()) return;
-    ask({ type: "change", change: read(element(id)) }).then(show, report);
+    change(read(element(id))).then(show, report);
   });
 }
 
@@ -64,12 +60,14 @@ element("undo").addEventListener("click", async () => {
   undoing = true;
   element("undo").disabled = true;
   setText("result", "Undoing…");
-  await ask({ type: "run", command: "undo", args: { browser: shown?.id } }).then(
-    ({ text }) => setText("result", text),
-    report,
-  );
+  await run("undo", { browser: shown?.id }).then((text) => setText("result", gist(text)), report);
   undoing = false;
 });
+
+// The dashboard is the options page, so the browser shows its tab if one is open already.
+element("dashboard").addEventListener("click", () =>
+  chrome.runtime.openOptionsPage().catch(report),
+);
 
 element("reveal").addEventListener("click", () => {
   const hidden = element("token").type === "password";
@@ -83,7 +81,7 @@ element("copy").addEventListener("click", () => {
 });
 
 async function refresh(): Promise<void> {
-  await ask({ type: "status" }).then(show, report);
+  await status().then(show, report);
   setTimeout(refresh, REFRESH_MS);
 }
 

@@ -20,9 +20,6 @@ pub(crate) use setup::Setup;
 pub(crate) use token::Token;
 pub(crate) use uninstall::uninstall;
 
-/// The `config.toml` of a new home.
-pub(crate) const CONFIG: &str = include_str!("config.toml");
-
 const FILE: &str = "install.json";
 
 /// `install.json`: what `setup` has done.

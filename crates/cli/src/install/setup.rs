@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use agentic_tabs_clients::Client;
-use agentic_tabs_hub::{Environment, Home};
+use agentic_tabs_hub::{Environment, Home, NEW_CONFIG};
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::Value;
 
-use super::{CONFIG, Export, Installation, extension, install_client, register_native_host};
+use super::{Export, Installation, extension, install_client, register_native_host};
 use crate::session::{Session, data, say};
 
 const WAIT_AT_TERMINAL: u64 = 180;
@@ -58,7 +58,7 @@ impl Setup {
         );
 
         if !home.config().exists() && !home.config().is_symlink() {
-            Home::write_file(&home.config(), CONFIG.as_bytes())?;
+            Home::write_file(&home.config(), NEW_CONFIG.as_bytes())?;
         }
         if self.native_host {
             say(format!(

@@ -10,6 +10,7 @@ use agentic_tabs_store::{Entry, OperationId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::approval::Act;
 use crate::browsers::{Browser, Which};
 use crate::catalog::{Command, Effect};
 use crate::context::Context;
@@ -86,6 +87,11 @@ impl Command for Undo {
             &now,
             &Lineage { successors: cx.store(|store| store.successors())?, unknown_above },
         );
+        // Undoing an undo does the work again, so it needs approval even if it closes nothing.
+        if target.undo_of.is_some() || !survey.to_close.is_empty() {
+            let closing = now.tabs().filter(|tab| survey.to_close.contains(&tab.id));
+            cx.clear(&browser, Act::Undo(target.id), closing)?;
+        }
         let returning = record.touched.iter().filter_map(|tab| survey.present.get(tab));
         let own = Record::new(&now, returning.chain(&survey.to_close).copied());
 

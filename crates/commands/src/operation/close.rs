@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Operation;
+use crate::approval::Act;
 use crate::paging::{self, is_default};
 use crate::text;
 
@@ -93,6 +94,7 @@ impl Operation<'_> {
         mut doomed: Vec<Doomed<'_>>,
         all_or_nothing: bool,
     ) -> Result<Vec<Skipped>, Fault> {
+        self.cx.clear(self.browser, Act::Close, doomed.iter().map(|doomed| doomed.tab))?;
         let closing: HashSet<TabId> = doomed.iter().map(|doomed| doomed.tab.id).collect();
         // An active tab closes last, or the browser would wake a neighbour to replace it.
         let active: HashSet<TabId> =

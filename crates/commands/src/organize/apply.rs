@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::sync::atomic::Ordering;
 
 use agentic_tabs_planner::{Change, Plan, Record, Snapshot, Tab, TabId, WindowId};
 use agentic_tabs_protocol::{ErrorCode, Fault};
@@ -9,7 +10,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::plan::prepare;
+use super::plans::Pending;
 use super::preview::Preview;
+use crate::approval::Act;
 use crate::browsers::{Browser, Which};
 use crate::catalog::{Command, Effect, outcome};
 use crate::context::Context;
@@ -56,8 +59,11 @@ impl Command for ApplyOrganization {
         let plan = &pending.plan;
         let changes = plan.changes(&cx.workable(now.clone()));
         if !changes.is_empty() {
-            return Err(stale(cx, &browser, plan, now, &changes).await);
+            return Err(stale(cx, &browser, &pending, now, &changes).await);
         }
+        let planned = plan.basis.index();
+        let copies = plan.duplicates.iter().map(|copy| planned[&copy.tab].1);
+        cx.clear(&browser, Act::Apply(pending.id.clone()), copies)?;
 
         let record = Record::new(&now, plan.basis.tabs().map(|tab| tab.id));
         let work =
@@ -150,15 +156,16 @@ async fn closable<'a>(
 async fn stale(
     cx: &Context,
     browser: &Browser,
-    plan: &Plan,
+    pending: &Pending,
     now: Snapshot,
     changes: &[Change],
 ) -> Fault {
+    pending.is_stale.store(true, Ordering::Relaxed);
     let changes = text::some_of(changes, 8, "; ");
     let mut fault = ErrorCode::PlanStale
         .fault(format!("Since the plan was made, {changes}. Nothing was applied."));
-    let request = plan.request.clone().without_missing(&cx.workable(now.clone()));
-    match prepare(cx, browser, now, request)
+    let request = pending.plan.request.clone().without_missing(&cx.workable(now.clone()));
+    match prepare(cx, &pending.author, browser, now, request)
         .await
         .and_then(|fresh| outcome(&Preview::of(&fresh, 0)))
     {

@@ -7,4 +7,4 @@ mod preview;
 
 pub(crate) use apply::ApplyOrganization;
 pub(crate) use plan::PlanOrganization;
-pub(crate) use plans::Plans;
+pub(crate) use plans::{Pending, Plans};

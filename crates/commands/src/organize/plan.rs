@@ -90,13 +90,15 @@ impl Command for PlanOrganization {
             destination: self.destination,
             rules: cx.settings.duplicates.clone(),
         };
-        Ok(Preview::of(&*prepare(cx, &browser, browser.snapshot().await?, request).await?, 0))
+        let now = browser.snapshot().await?;
+        Ok(Preview::of(&*prepare(cx, &cx.client.name, &browser, now, request).await?, 0))
     }
 }
 
 /// Plans `request` and files the plan for approval.
 pub(super) async fn prepare(
     cx: &Context,
+    author: &str,
     browser: &Browser,
     now: Snapshot,
     request: Request,
@@ -123,7 +125,7 @@ pub(super) async fn prepare(
         plan = make(Request { edited, ..plan.request })?;
     }
     let denied = seen - plan.basis.tabs().count();
-    cx.services.plans.add(&browser.info.id, plan, denied)
+    cx.services.plans.add(author, &browser.info.id, plan, denied)
 }
 
 fn copies_and_keepers(plan: &Plan) -> Vec<&Tab> {

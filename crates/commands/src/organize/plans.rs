@@ -1,6 +1,7 @@
 //! The plans that await approval, and the reports of those that were applied.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
@@ -17,15 +18,32 @@ const LIFETIME: Duration = Duration::from_secs(600);
 /// A plan holds a snapshot, so only this many of the latest are kept.
 const MAX_PLANS: usize = 32;
 
-pub(super) struct Pending {
-    pub(super) id: String,
-    pub(super) browser: String,
-    pub(super) plan: Plan,
+pub(crate) struct Pending {
+    pub(crate) id: String,
+    /// The client that asked for it.
+    pub(crate) author: String,
+    pub(crate) browser: String,
+    pub(crate) plan: Plan,
     /// How many tabs it leaves alone because their site is denied.
-    pub(super) denied: usize,
-    pub(super) expires_at: i64,
+    denied: usize,
+    pub(crate) expires_at: i64,
     pub(super) report: OnceLock<Report>,
+    /// An apply has found that the tabs changed.
+    pub(super) is_stale: AtomicBool,
     made: Instant,
+}
+
+impl Pending {
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let own = self.plan.warnings.iter().take(10).map(|w| text::shorten(&w.to_string(), 200));
+        let denied = || format!("Tabs on denied sites stay where they are: {}", self.denied);
+        own.chain((self.denied > 0).then(denied)).collect()
+    }
+
+    fn is_fresh(&self) -> bool {
+        // The monotonic clock stands still while the machine sleeps.
+        self.made.elapsed() < LIFETIME && now() <= self.expires_at
+    }
 }
 
 #[derive(Default)]
@@ -34,6 +52,7 @@ pub(crate) struct Plans(Mutex<VecDeque<Arc<Pending>>>);
 impl Plans {
     pub(super) fn add(
         &self,
+        author: &str,
         browser: &str,
         plan: Plan,
         denied: usize,
@@ -43,11 +62,13 @@ impl Plans {
             .map_err(|error| ErrorCode::CommandFailed.fault(format!("No randomness: {error}.")))?;
         let pending = Arc::new(Pending {
             id: format!("p{}", hex::encode(&id[..4])),
+            author: author.to_owned(),
             browser: browser.to_owned(),
             plan,
             denied,
             expires_at: now() + LIFETIME.as_secs() as i64,
             report: OnceLock::new(),
+            is_stale: AtomicBool::new(false),
             made: Instant::now(),
         });
         let mut plans = lock(&self.0);
@@ -56,18 +77,28 @@ impl Plans {
         Ok(pending)
     }
 
+    /// The plans that may yet be applied, newest first.
+    pub(crate) fn open(&self) -> Vec<Arc<Pending>> {
+        let is_open = |plan: &&Arc<Pending>| {
+            plan.is_fresh() && plan.report.get().is_none() && !plan.is_stale.load(Ordering::Relaxed)
+        };
+        lock(&self.0).iter().filter(is_open).cloned().collect()
+    }
+
+    pub(crate) fn discard(&self, id: &str) {
+        lock(&self.0).retain(|plan| plan.id != id);
+    }
+
     /// The plan with this id, if it is still valid or was applied.
-    pub(super) fn get(&self, id: &str) -> Result<Arc<Pending>, Fault> {
-        // The monotonic clock stands still while the machine sleeps.
-        let is_fresh = |plan: &Pending| plan.made.elapsed() < LIFETIME && now() <= plan.expires_at;
+    pub(crate) fn get(&self, id: &str) -> Result<Arc<Pending>, Fault> {
         let plans = lock(&self.0);
         let found = plans
             .iter()
-            .find(|plan| plan.id == id.trim() && (plan.report.get().is_some() || is_fresh(plan)));
+            .find(|plan| plan.id == id.trim() && (plan.report.get().is_some() || plan.is_fresh()));
         found.cloned().ok_or_else(|| {
             let id = text::shorten(id, 20);
             ErrorCode::PlanExpired.fault(format!(
-                "Plan {id:?} is unknown or over ten minutes old. Nothing changed. Plan again."
+                "Plan {id:?} is unknown, declined or over ten minutes old. Nothing changed. Plan again."
             ))
         })
     }

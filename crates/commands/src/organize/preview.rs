@@ -101,12 +101,6 @@ impl Preview {
         let likely_duplicates =
             copies.split_off(copies.len().saturating_sub(end.saturating_sub(closing_end)));
 
-        let mut warnings: Vec<String> =
-            plan.warnings.iter().take(10).map(|w| text::shorten(&w.to_string(), 200)).collect();
-        warnings.extend(
-            (pending.denied > 0)
-                .then(|| format!("Tabs on denied sites stay where they are: {}", pending.denied)),
-        );
         Self {
             plan_id: pending.id.clone(),
             expires_at: text::timestamp(pending.expires_at),
@@ -121,7 +115,7 @@ impl Preview {
             flat: !plan.request.create_groups,
             next_cursor: (end < closing_end + plan.likely.len())
                 .then(|| format!("{}@{end}", pending.id)),
-            warnings,
+            warnings: pending.warnings(),
             categories,
             duplicates: copies,
             likely_duplicates,

@@ -4,10 +4,11 @@ use std::fmt;
 
 use agentic_tabs_planner::{Domain, site_of};
 use agentic_tabs_protocol::calls::page::Sites;
-use agentic_tabs_protocol::{ErrorCode, Fault};
+use agentic_tabs_protocol::{EXTENSION_ORIGIN, ErrorCode, Fault};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{self, Effect, Entry};
+use crate::text;
 
 /// A level of trust. Each allows all that the one before it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -28,7 +29,8 @@ pub enum Preset {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Policy {
-    preset: Option<Preset>,
+    pub(crate) preset: Option<Preset>,
+    pub(crate) require_approval: bool,
     allow: Vec<CommandName>,
     deny: Vec<CommandName>,
     allow_sites: Vec<Domain>,
@@ -67,6 +69,11 @@ impl Permissions {
         self.0.iter().rev().find_map(|policy| policy.preset).unwrap_or_default()
     }
 
+    /// Whether applying and closing wait for the person.
+    pub(crate) fn needs_approval(&self) -> bool {
+        self.0.iter().any(|policy| policy.require_approval)
+    }
+
     /// Refuses a command that the client may not run.
     pub fn check(&self, command: &Entry) -> Result<(), Fault> {
         let Entry { name, needs, .. } = command;
@@ -87,7 +94,7 @@ impl Permissions {
 
     /// Whether the page at `url` may be read and driven.
     pub fn allows_site(&self, url: &str) -> bool {
-        self.denier_of(url).is_none()
+        !is_own_page(url) && self.denier_of(url).is_none()
     }
 
     fn denier_of(&self, url: &str) -> Option<&Policy> {
@@ -112,6 +119,10 @@ impl Permissions {
 
     /// Refuses a page that may not be read or driven.
     pub fn check_site(&self, url: &str) -> Result<(), Fault> {
+        if is_own_page(url) {
+            return Err(ErrorCode::PageProtected
+                .fault("That page of Agentic Tabs is for the person alone. Use another tab."));
+        }
         let Some(denier) = self.denier_of(url) else { return Ok(()) };
         let site = site_of(inner_url(url)).filter(|_| !self.hides(url));
         let why = format!("{} is denied to agents", site.as_deref().unwrap_or("That site"));
@@ -124,8 +135,20 @@ impl Permissions {
 
     /// Whether the page at `url` is left out of listings.
     pub fn hides(&self, url: &str) -> bool {
-        self.0.iter().any(|policy| policy.hide_denied_sites) && !self.allows_site(url)
+        is_own_page(url)
+            || (self.0.iter().any(|policy| policy.hide_denied_sites) && !self.allows_site(url))
     }
+}
+
+/// The dashboard is closed to every client. Hidden too, so that opening it makes no plan stale.
+fn is_own_page(url: &str) -> bool {
+    if url.starts_with("http") {
+        return false;
+    }
+    // Browsers forgive much in a URL, so every spelling of the extension's id counts.
+    let (_, mut letters) = text::searchable("", url);
+    letters.retain(|c| c.is_ascii_alphabetic());
+    EXTENSION_ORIGIN.rsplit_once('/').is_some_and(|(_, id)| letters.contains(id))
 }
 
 /// These schemes show the content of the URL that they wrap.
@@ -158,6 +181,10 @@ impl fmt::Display for Policy {
             |list: &[Domain]| list.iter().map(Domain::to_string).collect::<Vec<_>>().join(", ");
         let parts = [
             ("preset", self.preset.map(|preset| preset.to_string()).unwrap_or_default()),
+            (
+                "apply and close",
+                if self.require_approval { "need approval" } else { "" }.to_owned(),
+            ),
             ("allow", commands(&self.allow)),
             ("deny", commands(&self.deny)),
             ("only sites", sites(&self.allow_sites)),

@@ -8,6 +8,7 @@ use agentic_tabs_protocol::calls::tabs::Edits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::approval::Act;
 use crate::browsers::{Browser, Which};
 use crate::catalog::{Command, Effect};
 use crate::context::Context;
@@ -127,6 +128,7 @@ impl Command for CloseTabs {
 
         let mut operation_id = None;
         if !self.dry_run && !tabs.is_empty() {
+            cx.clear(&browser, Act::Close, tabs.iter().copied())?;
             let record = Record::new(&now, tabs.iter().map(|tab| tab.id));
             let doomed = tabs.iter().map(|tab| Doomed { tab, keeper: None }).collect();
             let work = turn.journaled(&browser, (Self::NAME, None), record, async |operation| {

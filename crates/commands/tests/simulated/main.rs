@@ -2,6 +2,7 @@
 
 #![expect(clippy::unwrap_used, reason = "a test's helpers may panic as the test does")]
 
+mod approval;
 mod arguments;
 mod crashes;
 mod extension;

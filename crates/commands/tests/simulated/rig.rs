@@ -21,6 +21,7 @@ pub(crate) struct Rig {
     pub(crate) reporter: Reporter,
     extension: Arc<Mutex<Extension>>,
     database: String,
+    config: Option<tempfile::NamedTempFile>,
 }
 
 #[derive(Debug)]
@@ -66,8 +67,19 @@ impl Rig {
             services,
             extension,
             database,
+            config: None,
             reporter: Reporter::default(),
         }
+    }
+
+    /// Like `of`, with `toml` as the settings.
+    pub(crate) fn configured(strip: &str, toml: &str) -> Self {
+        let (mut rig, config) = (Self::of(strip), tempfile::NamedTempFile::new().unwrap());
+        std::fs::write(&config, toml).unwrap();
+        rig.services = Services::new(Store::at(&rig.database), config.path().to_owned());
+        rig.config = Some(config);
+        rig.reconnect(false);
+        rig
     }
 
     pub(crate) fn hook(&self, hook: impl FnMut(&str, &mut Browser) -> Fate + Send + 'static) {

@@ -5,6 +5,7 @@
 mod closing;
 mod connecting;
 mod crashes;
+mod dashboard;
 mod http;
 mod install;
 mod organize;

@@ -37,6 +37,7 @@ macro_rules! calls {
 }
 
 pub mod action;
+pub mod dashboard;
 pub mod hub;
 pub mod page;
 pub mod tabs;

@@ -8,6 +8,7 @@ use super::TabKey;
 
 calls! {
     "ping": Ping => (),
+    "noteWaiting": NoteWaiting => (),
     "snapshot": TakeSnapshot => Snapshot<TabKey>,
     "openWindow": OpenWindow => OpenedWindow,
     "openTabs": OpenTabs => Vec<Opening>,
@@ -25,6 +26,11 @@ calls! {
 messages! {
     /// Answered even while paused.
     pub struct Ping {}
+
+    /// Says how many calls await the person's approval, for the badge. Answered even while paused.
+    pub struct NoteWaiting {
+        pub count: usize,
+    }
 
     /// Describes every normal window.
     pub struct TakeSnapshot {}

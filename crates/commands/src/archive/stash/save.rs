@@ -9,6 +9,7 @@ use agentic_tabs_store::StashedTab;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::approval::Act;
 use crate::browsers::Which;
 use crate::catalog::{Command, Effect};
 use crate::context::Context;
@@ -86,6 +87,8 @@ impl Command for StashSave {
         skipped.extend(
             pinned.iter().map(|tab| Skipped { tab_id: tab.id, reason: SkipReason::Pinned }),
         );
+
+        cx.clear(&browser, Act::Close, tabs.iter().copied().filter(|_| closes))?;
 
         let index = visible.index();
         let file = |tab: &&Tab| StashedTab {

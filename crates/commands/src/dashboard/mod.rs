@@ -1,0 +1,60 @@
+//! What the dashboard shows and does. These are not commands: they are in no catalog, and they
+//! show the person everything, whatever the site rules hide from agents.
+
+mod access;
+mod archive;
+mod desk;
+
+use std::future::ready;
+use std::sync::Arc;
+
+use agentic_tabs_bridge::Incoming;
+use agentic_tabs_planner::Tab;
+use agentic_tabs_protocol::calls::Call;
+use agentic_tabs_protocol::calls::dashboard::{
+    Decide, ShowAccess, ShowAudit, ShowClosed, ShowDesk, ShowHistory, ShowPlan, ShowStash,
+    ShowStashes, TabChip, TabList,
+};
+
+use crate::context::Context;
+use crate::{Client, Services, text};
+
+/// The most tabs that are sent of one list or strip.
+const MAX_TABS: usize = 2000;
+/// The most operations, events or lines of the audit log.
+const MAX_ROWS: u32 = 200;
+
+impl Services {
+    /// Serves a call of the dashboard. Any other call, and any from an agent, is refused.
+    pub async fn serve_dashboard(self: Arc<Self>, client: Arc<Client>, call: Incoming) {
+        let cx = &Context::new(self, client, call.reporter());
+        match call.method() {
+            _ if !cx.is_person() => drop(call),
+            ShowDesk::METHOD => call.serve(|ShowDesk {}| ready(Ok(desk::show(cx)))).await,
+            ShowPlan::METHOD => call.serve(|ask| ready(desk::draw(cx, &ask))).await,
+            Decide::METHOD => call.serve(|decision| desk::decide(cx, decision)).await,
+            ShowHistory::METHOD => call.serve(|ShowHistory {}| ready(archive::history(cx))).await,
+            ShowClosed::METHOD => call.serve(|ask| ready(archive::closed(cx, &ask))).await,
+            ShowStashes::METHOD => call.serve(|ask| ready(archive::stashes(cx, &ask))).await,
+            ShowStash::METHOD => call.serve(|ask| ready(archive::stash(cx, &ask))).await,
+            ShowAccess::METHOD => call.serve(|ShowAccess {}| ready(access::show(cx))).await,
+            ShowAudit::METHOD => call.serve(|ShowAudit {}| ready(access::audit(cx))).await,
+            _ => drop(call),
+        }
+    }
+}
+
+fn chip(id: u32, title: &str, url: &str) -> TabChip {
+    let (title, url) = (text::shorten(title, 200), text::shorten(url, 300));
+    TabChip { id, title, url, pinned: false, closing: false }
+}
+
+fn tab_chip(tab: &Tab) -> TabChip {
+    TabChip { pinned: tab.pinned, ..chip(tab.id.0, &tab.title, &tab.url) }
+}
+
+/// As many of `chips` as there is `room` for, and a count of them all.
+fn list(mut chips: impl Iterator<Item = TabChip>, room: usize) -> TabList {
+    let shown: Vec<TabChip> = chips.by_ref().take(room).collect();
+    TabList { total: shown.len() + chips.count(), shown }
+}

@@ -1,0 +1,131 @@
+//! Plans, and the setting that makes agents wait.
+
+use super::*;
+
+const ORGANIZED: &str =
+    "*mail.test/inbox (A/red: a.test/1 a.test/2) (B/blue: b.test/markup b.test/2)";
+
+async fn plan(desk: &Desk) -> Result<Value> {
+    let categories = json!([
+        {"name": "A", "color": "red", "domains": ["a.test"]},
+        {"name": "B", "color": "blue", "domains": ["b.test"]},
+    ]);
+    let plan =
+        desk.world.agent.call("plan_organization", json!({"categories": categories})).await?;
+    Ok(json!({"planId": plan.data["planId"]}))
+}
+
+/// Checks that nothing changes while the agent waits, then presses `button`.
+async fn answer(desk: &Desk, button: &str, before: &[String]) -> Result<()> {
+    desk.page.shows("Waiting for you").await?;
+    desk.page.reach(button).await?;
+    ensure!(desk.shape().await? == before, "the tabs changed before the person answered");
+    desk.page.press(button).await?;
+    desk.page.until("!document.querySelector('.awaited')").await
+}
+
+pub(super) async fn a_plan_waits_and_is_undone(desk: &Desk) -> Result<()> {
+    let (page, World { agent, chromium, .. }) = (&desk.page, &desk.world);
+    desk.go("Access").await?;
+    page.press("Wait for my approval").await?;
+    page.until("document.querySelector('main [role=switch]').ariaChecked === 'true'").await?;
+    desk.go("Plans").await?;
+
+    let (before, plan) = (desk.shape().await?, plan(desk).await?);
+    let person = async {
+        page.shows("Waiting for you").await?;
+        desk.expect_markup_as_text().await?;
+        assert_eq!(desk.texts(".before .strip").await?.as_array().map(Vec::len), Some(2));
+        assert_eq!(desk.texts(".before .closing bdi").await?, json!(["1 - a.test"]));
+        assert_eq!(desk.texts(".duplicates bdi").await?, json!(["1 - a.test"]));
+        let after =
+            ["inbox - mail.test", "A", "1 - a.test", "2 - a.test", "B", MARKUP, "2 - b.test"];
+        assert_eq!(desk.texts(".after bdi").await?, json!(after));
+        page.until("await chrome.action.getBadgeText({}) === '1'").await?;
+        page.expect_accessible("plan").await?;
+
+        let popup = chromium.open_ui("popup.html").await?;
+        popup.present(360, 400).await?;
+        popup.shows("Waiting for your approval: 1 request").await?;
+        popup.expect_accessible("popup-waiting").await?;
+        popup.close().await?;
+        answer(desk, "Apply", &before).await
+    };
+    let (applied, ()) = tokio::try_join!(agent.call("apply_organization", plan), person)?;
+    assert_eq!(applied.data["verified"], true);
+    assert_eq!(desk.shape().await?, [ORGANIZED]);
+    page.shows("Applied (operation 1), verified").await?;
+    page.until("await chrome.action.getBadgeText({}) !== '1'").await?;
+
+    desk.go("History").await?;
+    page.press("1 closed tab").await?;
+    page.shows("a.test/1").await?;
+    page.press("Undo operation 1").await?;
+    page.shows("Undid operation 1 (as operation 2), verified").await?;
+    page.shows("Undone").await?;
+    assert_eq!(desk.shape().await?, before);
+    page.expect_accessible("history").await
+}
+
+pub(super) async fn no_command_closes_a_tab_unasked(desk: &Desk) -> Result<()> {
+    let (page, World { agent, product, .. }) = (&desk.page, &desk.world);
+    desk.go("Plans").await?;
+    agent.call("open_tab", json!({"url": "http://own.test/page"})).await?;
+    let (before, tab) = (desk.shape().await?, agent.tab_id("http://b.test/markup").await?);
+    let attempts = [
+        ("close_tabs", json!({"domain": "b.test"})),
+        ("close_tab", json!({"tabId": tab})),
+        ("cleanup_tabs", json!({})),
+        ("stash_save", json!({"name": "Later", "domain": "b.test"})),
+        ("undo", json!({"operationId": 2})),
+        ("do", json!({"steps": [{"do": "close_tabs", "tabIds": [tab]}]})),
+    ];
+    for (command, args) in attempts {
+        let refused = agent.fails(command, args, "DENIED");
+        let (error, ()) = tokio::try_join!(refused, answer(desk, "Decline", &before))?;
+        ensure!(error.contains("The person declined"), "{command}: {error}");
+    }
+    agent.call("press", json!({"key": "Control+W"})).await?;
+    // An agent may have a shell, so the command line waits too.
+    let tidy = product.try_cli(&["tidy", "--yes"]);
+    let (tidy, ()) = tokio::try_join!(tidy, answer(desk, "Decline", &before))?;
+    ensure!(!tidy.success && tidy.stderr.contains("The person declined"), "{tidy:?}");
+    assert_eq!(desk.shape().await?, before);
+    assert_eq!(agent.call("stash_list", json!({})).await?.data["stashes"], json!([]));
+
+    let person = async {
+        page.shows("own.test/page").await?;
+        page.expect_accessible("request").await?;
+        answer(desk, "Approve", &before).await
+    };
+    tokio::try_join!(agent.call("cleanup_tabs", json!({})), person)?;
+    page.shows("Closed 1 tab").await?;
+    ensure!(!desk.shape().await?.concat().contains("own.test"));
+    Ok(())
+}
+
+pub(super) async fn a_stale_plan_is_replaced_and_a_discarded_one_is_gone(
+    desk: &Desk,
+) -> Result<()> {
+    let (page, World { agent, chromium, product, .. }) = (&desk.page, &desk.world);
+    let discarded = plan(desk).await?;
+    page.press("Discard").await?;
+    page.shows("Nothing is waiting for you").await?;
+    agent.fails("apply_organization", discarded, "PLAN_EXPIRED").await?;
+
+    // The person may apply what an agent may only plan.
+    product.cli(&["policy", "deny", "apply_organization"]).await?;
+    plan(desk).await?;
+    page.shows("Organize 6 tabs").await?;
+    chromium.probe("await chrome.tabs.remove((await tab('http://a.test/1')).id)").await?;
+    let before = desk.shape().await?;
+    page.press("Apply").await?;
+    page.shows("so nothing was applied").await?;
+    page.shows("Organize 5 tabs").await?;
+    assert_eq!(desk.shape().await?, before);
+    page.press("Apply").await?;
+    page.shows("Applied (operation").await?;
+    let reordered = "*mail.test/inbox (A/red: a.test/2 a.test/1) (B/blue: b.test/2 b.test/markup)";
+    assert_eq!(desk.shape().await?, [reordered]);
+    product.configure("")
+}

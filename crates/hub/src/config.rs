@@ -1,0 +1,72 @@
+//! Edits `config.toml` for the command line and the dashboard, keeping its comments.
+
+use agentic_tabs_commands::settings::Settings;
+use agentic_tabs_protocol::calls::dashboard::Configure;
+use agentic_tabs_protocol::{ErrorCode, Fault};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use crate::{Home, HomeError};
+
+/// What a new settings file holds.
+pub const NEW_CONFIG: &str = include_str!("config.toml");
+
+impl Home {
+    /// Changes the table at `keys`. A file that is or would be broken is left as it was.
+    pub fn edit_config<E: From<Fault>>(
+        &self,
+        keys: &[&str],
+        change: impl FnOnce(&mut dyn TableLike) -> Result<(), E>,
+    ) -> Result<Settings, E> {
+        let path = self.config();
+        Settings::load(&path).map_err(Fault::from)?;
+        let text = match path.exists() {
+            true => std::fs::read_to_string(&path).map_err(HomeError::at(&path)),
+            false => Ok(NEW_CONFIG.to_owned()),
+        };
+        let text = text.map_err(Fault::from)?;
+        let mut document: DocumentMut = text.parse().map_err(refused)?;
+        change(table(&mut document, keys).ok_or_else(|| refused("its shape is unexpected"))?)?;
+        let mut edited = document.to_string();
+        if text.contains("\r\n") {
+            edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        let settings = Settings::parse(&edited, &path).map_err(refused)?;
+        Self::write_file(&path, edited.as_bytes()).map_err(Fault::from)?;
+        Ok(settings)
+    }
+
+    pub(crate) fn configure(&self, change: Configure) -> Result<(), Fault> {
+        let (table, key, value) = match &change {
+            Configure::Preset { name } => ("policy", "preset", name.into()),
+            Configure::Approval { required } => ("policy", "require_approval", (*required).into()),
+        };
+        let change = |table: &mut dyn TableLike| {
+            set_value(table, key, value);
+            Ok(())
+        };
+        self.edit_config(&[table], change).map(drop)
+    }
+}
+
+/// Sets a key, and keeps the comment beside it.
+pub fn set_value(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(key, value.into())),
+    }
+}
+
+fn table<'a>(document: &'a mut DocumentMut, keys: &[&str]) -> Option<&'a mut dyn TableLike> {
+    keys.iter().try_fold(document.as_table_mut() as &mut dyn TableLike, |parent, key| {
+        let mut new = Table::new();
+        new.set_implicit(true);
+        parent.entry(key).or_insert(Item::Table(new)).as_table_like_mut()
+    })
+}
+
+fn refused(why: impl std::fmt::Display) -> Fault {
+    ErrorCode::InvalidArgument.fault(format!("The settings were not changed: {why}."))
+}

@@ -1,0 +1,181 @@
+//! The person's views and controls. None of this is a command, and the hub serves it to the
+//! extension alone, so no agent can reach it. Times are RFC 3339 text.
+
+#![expect(missing_docs, reason = "fields are described where their name does not say it all")]
+
+use agentic_tabs_planner::GroupStyle;
+
+calls! {
+    "showDesk": ShowDesk => Desk,
+    "showPlan": ShowPlan => PlanDrawing,
+    "showHistory": ShowHistory => Vec<OperationCard>,
+    "showClosed": ShowClosed => TabList,
+    "showStashes": ShowStashes => Vec<StashCard>,
+    "showStash": ShowStash => TabList,
+    "showAccess": ShowAccess => Access,
+    "showAudit": ShowAudit => Vec<AuditCard>,
+    "decide": Decide => String,
+    "configure": Configure => (),
+}
+
+messages! {
+    pub struct ShowDesk {}
+
+    /// What awaits the person, newest first.
+    pub struct Desk {
+        pub requests: Vec<RequestCard>,
+        pub plans: Vec<PlanCard>,
+        /// Agents wait for approval.
+        pub approval: bool,
+        pub broken_settings: Option<String>,
+    }
+
+    /// An agent waits to do something other than apply a plan.
+    pub struct RequestCard {
+        pub id: String,
+        pub client: String,
+        pub browser: String,
+        pub command: String,
+        /// The operation that it would undo.
+        pub undoes: Option<u32>,
+        pub closing: TabList,
+    }
+
+    pub struct PlanCard {
+        pub id: String,
+        pub client: String,
+        pub browser: String,
+        pub expires_at: String,
+        /// An agent waits to apply it.
+        pub awaited: bool,
+        pub tab_count: usize,
+        pub window_count: usize,
+        pub group_count: usize,
+        pub move_count: usize,
+        pub duplicate_count: usize,
+    }
+
+    /// A plan never changes, so this is asked once.
+    pub struct ShowPlan {
+        pub id: String,
+    }
+
+    pub struct PlanDrawing {
+        /// A strip for each window.
+        pub before: Vec<Vec<TabRun>>,
+        pub after: Vec<TabRun>,
+        pub duplicates: TabList,
+        pub warnings: Vec<String>,
+    }
+
+    /// Adjacent tabs that form one group, or are in none.
+    pub struct TabRun {
+        pub group: Option<GroupStyle>,
+        pub tabs: TabList,
+    }
+
+    pub struct TabList {
+        pub shown: Vec<TabChip>,
+        pub total: usize,
+    }
+
+    pub struct TabChip {
+        /// The tab's id, or its number in a stash.
+        pub id: u32,
+        pub title: String,
+        pub url: String,
+        pub pinned: bool,
+        pub closing: bool,
+    }
+
+    pub struct ShowHistory {}
+
+    pub struct OperationCard {
+        pub id: u32,
+        pub at: String,
+        pub command: String,
+        pub client: String,
+        pub state: String,
+        pub tab_count: u32,
+        pub closed_count: u32,
+        pub opened_count: u32,
+        pub undo_of: Option<u32>,
+        pub undone: bool,
+    }
+
+    /// Lists the tabs that an operation closed.
+    pub struct ShowClosed {
+        pub operation: u32,
+    }
+
+    /// Lists the stashes that have the words of `query` in their name, or in a tab.
+    pub struct ShowStashes {
+        pub query: String,
+    }
+
+    pub struct StashCard {
+        pub name: String,
+        pub saved_at: String,
+        pub tab_count: u32,
+        /// How many tabs have the words, unless the name has them.
+        pub match_count: Option<usize>,
+    }
+
+    /// Lists the tabs of a stash that have the words of `query`.
+    pub struct ShowStash {
+        pub name: String,
+        pub query: String,
+    }
+
+    pub struct ShowAccess {}
+
+    pub struct Access {
+        pub agents: Vec<AgentCard>,
+        pub browsers: Vec<BrowserCard>,
+        pub preset: String,
+        pub approval: bool,
+        /// The rules for all clients, then for single ones.
+        pub rules: Vec<RuleCard>,
+        pub settings_path: String,
+    }
+
+    pub struct AgentCard {
+        pub name: String,
+        pub preset: String,
+    }
+
+    pub struct BrowserCard {
+        pub id: String,
+        pub name: String,
+        pub connected: bool,
+        pub paused: bool,
+    }
+
+    pub struct RuleCard {
+        pub client: Option<String>,
+        pub rules: String,
+    }
+
+    pub struct ShowAudit {}
+
+    pub struct AuditCard {
+        pub at: String,
+        pub client: String,
+        pub command: String,
+        pub sites: Vec<String>,
+        pub outcome: String,
+    }
+
+    /// Says yes or no to a plan or a request. Answers with what came of it.
+    pub struct Decide {
+        pub id: String,
+        pub approve: bool,
+    }
+
+    /// Changes the settings file.
+    #[serde(tag = "set")]
+    pub enum Configure {
+        Preset { name: String },
+        Approval { required: bool },
+    }
+}

@@ -1,0 +1,73 @@
+/** Past operations, each with its Undo. */
+
+import type { VNode } from "preact";
+import type { OperationCard } from "../../generated/protocol";
+import { hub, run } from "../messages";
+import { count } from "../wording";
+import { useLive, useOnce } from "./hooks";
+import { Action, Empty, Fold, Tag, Time, When } from "./parts";
+import { Tabs } from "./tabs";
+
+export function History(): VNode {
+  return (
+    <When loaded={useLive(() => hub("showHistory", {}))}>
+      {(operations) =>
+        operations.length === 0 ? (
+          <Empty title="No changes yet">
+            Whenever tabs are organized, closed, stashed or moved, you can undo it here.
+          </Empty>
+        ) : (
+          <ul class="card rows">
+            {operations.map((operation) => (
+              <Operation key={operation.id} operation={operation} />
+            ))}
+          </ul>
+        )
+      }
+    </When>
+  );
+}
+
+function headline({ command, tabCount, closedCount, openedCount, undoOf }: OperationCard): string {
+  const headlines: Record<string, string> = {
+    apply_organization: `Organized ${count(tabCount, "tab")}`,
+    close_tabs: `Closed ${count(closedCount, "tab")}`,
+    stash_save: `Stashed ${count(closedCount, "tab")}`,
+    stash_restore: `Restored ${count(openedCount, "tab")}`,
+    update_tabs: `Changed ${count(tabCount, "tab")}`,
+    undo: `Undid operation ${undoOf}`,
+  };
+  return headlines[command] ?? command;
+}
+
+function Operation({ operation }: { operation: OperationCard }): VNode {
+  const { id, at, client, state, closedCount, undone } = operation;
+  return (
+    <li>
+      <header>
+        <div>
+          <strong>{headline(operation)}</strong> {undone && <Tag>Undone</Tag>}{" "}
+          {state !== "done" && <Tag tone="warn">{state}</Tag>}
+          <p class="muted">
+            Operation {id} · <bdi>{client}</bdi> · <Time at={at} />
+          </p>
+        </div>
+        {!undone && state !== "running" && (
+          <Action label={`Undo operation ${id}`} work={() => run("undo", { operationId: id })}>
+            Undo
+          </Action>
+        )}
+      </header>
+      {closedCount > 0 && (
+        <Fold summary={count(closedCount, "closed tab")}>
+          <Closed key={state} operation={id} />
+        </Fold>
+      )}
+    </li>
+  );
+}
+
+function Closed({ operation }: { operation: number }): VNode {
+  const closed = useOnce(() => hub("showClosed", { operation }));
+  return <When loaded={closed}>{(tabs) => <Tabs tabs={tabs} />}</When>;
+}
