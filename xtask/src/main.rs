@@ -66,7 +66,7 @@ fn lint() -> Result<()> {
 
 /// The browser tests run the binaries, which `cargo test` alone would not build.
 fn test(targets: &[&str], filters: &[&str]) -> Result<()> {
-    tools::ensure(&[tools::NODE, tools::CHROMIUM, tools::XVFB])?;
+    tools::ensure(&[tools::NODE, tools::CHROMIUM, tools::XVFB, tools::OPENSSL])?;
     let packages = ["--workspace", "--exclude", "xtask"];
     run(cargo(&["build", "--bins"]).args(packages).args(if targets.is_empty() {
         &["--tests"]

@@ -44,6 +44,12 @@ pub(crate) const XVFB: Tool = Tool {
     packages: ["xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"],
 };
 
+pub(crate) const OPENSSL: Tool = Tool {
+    advice: "the openssl command",
+    is_present: || succeeds("openssl", &["version"]),
+    packages: ["openssl"; 3],
+};
+
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 pub(crate) fn ensure(tools: &[Tool]) -> Result<()> {

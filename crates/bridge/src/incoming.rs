@@ -94,4 +94,14 @@ impl Reporter {
     pub fn cancellation(&self) -> &CancellationToken {
         &self.cancel
     }
+
+    /// Resolves once nobody awaits the answer: the caller has cancelled, or gone.
+    pub async fn abandoned(&self) {
+        match &self.call {
+            Some((peer, _)) => {
+                self.cancel.run_until_cancelled(peer.closed()).await.unwrap_or_default()
+            }
+            None => self.cancel.cancelled().await,
+        }
+    }
 }

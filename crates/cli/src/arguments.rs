@@ -9,6 +9,7 @@ use crate::install::{Setup, Token};
 use crate::policy::Policy;
 use crate::stash::Stash;
 use crate::tabs::{History, Tabs, Tidy, Undo};
+use crate::watch::{Adapters, Events};
 
 /// Lets AI agents organize your browser tabs and work in pages, with a preview and undo.
 ///
@@ -52,6 +53,10 @@ pub(crate) enum Command {
     History(History),
     /// File tabs away, and bring them back
     Stash(Stash),
+    /// List what monitors, scripts and adapters have reported
+    Events(Events),
+    /// List the site adapters, or switch one on or off
+    Adapters(Adapters),
     /// Show or edit what agents may do
     Policy(Policy),
     /// List who ran what, on which site

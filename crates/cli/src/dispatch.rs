@@ -29,6 +29,8 @@ pub(crate) fn run(command: Command) -> Result<()> {
         Command::Undo(undo) => undo.run(&session()?),
         Command::History(history) => history.run(&session()?),
         Command::Stash(stash) => stash.run(&session()?),
+        Command::Events(events) => events.run(&session()?),
+        Command::Adapters(adapters) => adapters.run(&environment.home, &session()?),
         Command::Policy(policy) => policy.run(&environment.home),
         Command::Audit { limit, format } => {
             session()?.show("audit_log", json!({"limit": limit}), format)

@@ -8,6 +8,7 @@ mod policy;
 mod session;
 mod stash;
 mod tabs;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use agentic_tabs_bridge::Watch;
-use agentic_tabs_hub::{Environment, Link};
+use agentic_tabs_hub::{Environment, Follower, Link};
 use agentic_tabs_protocol::calls::hub::Outcome;
 use agentic_tabs_protocol::{Fault, Progress};
 use anyhow::{Result, bail};
@@ -64,6 +64,10 @@ impl Session {
                 Err(fault.into())
             }
         }
+    }
+
+    pub(crate) fn follow(&self, follower: &mut Follower) -> Result<Outcome, Fault> {
+        self.runtime.block_on(follower.next(&self.link))
     }
 
     pub(crate) fn stop(&self) -> Result<bool, Fault> {

@@ -63,7 +63,7 @@ pub(crate) struct Undo {
 pub(crate) struct History {
     /// List the tabs of this operation
     operation: Option<u32>,
-    /// Erase the history and the audit log for good; stashes stay
+    /// Erase the history, the events and the audit log for good; stashes stay
     #[arg(long, conflicts_with = "operation")]
     clear: bool,
     #[command(flatten)]

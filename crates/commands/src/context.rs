@@ -57,6 +57,12 @@ impl Context {
         }
     }
 
+    /// For work that goes on after its `owner` has left, with the permissions that it has now.
+    pub(crate) fn unattended(services: &Arc<Services>, owner: &str) -> Self {
+        let client = Client { name: owner.to_owned(), kind: ClientKind::Frontend };
+        Self::new(Arc::clone(services), Arc::new(client), Reporter::default())
+    }
+
     /// The gate. Every command passes here, whoever asks, and so do the steps of other commands.
     pub(crate) async fn run(&self, command: &'static Entry, args: Value) -> Result<Outcome, Fault> {
         let result = match self.admit(command) {
@@ -82,7 +88,7 @@ impl Context {
         }
     }
 
-    fn admit(&self, command: &Entry) -> Result<(), Fault> {
+    pub(crate) fn admit(&self, command: &Entry) -> Result<(), Fault> {
         if command.effect != Effect::Status {
             self.broken_settings.clone().map_or(Ok(()), Err)?;
             self.browsers().refuse_if_all_paused()?;

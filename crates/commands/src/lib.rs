@@ -21,8 +21,10 @@ pub mod settings;
 mod steps;
 mod tabs;
 mod text;
+mod watch;
 
 pub use browsers::Refusal;
 pub use clients::{Client, ClientKind};
 pub use services::Services;
 pub use text::plain;
+pub use watch::adapters;

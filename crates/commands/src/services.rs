@@ -16,6 +16,7 @@ use crate::context::Context;
 use crate::organize::Plans;
 use crate::page::{Screenshots, Sharing};
 use crate::settings::Settings;
+use crate::watch::{self, Watch};
 use crate::{catalog, operation};
 
 /// Everything that a hub owns, apart from its sockets.
@@ -27,6 +28,7 @@ pub struct Services {
     pub(crate) requests: Requests,
     pub(crate) sharing: Sharing,
     pub(crate) screenshots: Screenshots,
+    pub(crate) watch: Watch,
     /// Held by whichever command is changing tabs.
     pub(crate) mutation: tokio::sync::Mutex<()>,
     pub(crate) config: PathBuf,
@@ -43,6 +45,7 @@ impl Services {
             requests: Requests::default(),
             sharing: Sharing::default(),
             screenshots: Screenshots::default(),
+            watch: Watch::default(),
             mutation: tokio::sync::Mutex::default(),
             store,
             config,
@@ -66,18 +69,21 @@ impl Services {
 
     /// Whether nobody needs the hub.
     pub fn is_idle(&self) -> bool {
-        self.clients.frontends().is_empty()
+        self.clients.frontends().is_empty() && !watch::has_work(self)
     }
 
     /// Erases the history that is past its retention.
     pub fn prune(&self) -> Result<(), Fault> {
         let days = i64::from(Settings::load(&self.config)?.history.retention_days.get());
+        let oldest_event = now() - days.min(watch::EVENT_DAYS) * DAY;
+        self.store.forget_events_before(oldest_event).map_err(storage(&self.store))?;
         self.store.forget_before(now() - days * DAY).map(drop).map_err(storage(&self.store))
     }
 
-    /// Erases the journal and the audit log, and returns how many operations went. It is not a
-    /// command, so that no agent can cover its tracks.
+    /// Erases the journal, the events and the audit log, and returns how many operations went. It
+    /// is not a command, so that no agent can cover its tracks.
     pub fn erase_history(&self) -> Result<usize, Fault> {
+        self.store.forget_events_before(i64::MAX).map_err(storage(&self.store))?;
         self.store.forget_before(i64::MAX).map_err(storage(&self.store))
     }
 

@@ -1,5 +1,6 @@
 //! Edits `config.toml` for the command line and the dashboard, keeping its comments.
 
+use agentic_tabs_commands::adapters::Adapters;
 use agentic_tabs_commands::settings::Settings;
 use agentic_tabs_protocol::calls::dashboard::Configure;
 use agentic_tabs_protocol::{ErrorCode, Fault};
@@ -33,6 +34,18 @@ impl Home {
         let settings = Settings::parse(&edited, &path).map_err(refused)?;
         Self::write_file(&path, edited.as_bytes()).map_err(Fault::from)?;
         Ok(settings)
+    }
+
+    /// Switches a site adapter on, if its file is sound, or off. No command leads here.
+    pub fn switch_adapter(&self, name: &str, on: bool) -> Result<(), Fault> {
+        let change = |table: &mut dyn TableLike| {
+            if on || !table.contains_key(name) {
+                Adapters::beside(&self.config()).describe(name)?;
+            }
+            set_value(table, name, on.into());
+            Ok(())
+        };
+        self.edit_config(&["adapters"], change).map(drop)
     }
 
     pub(crate) fn configure(&self, change: Configure) -> Result<(), Fault> {

@@ -8,6 +8,7 @@ use agentic_tabs_commands::{Client, ClientKind, plain};
 use agentic_tabs_protocol::calls::Call;
 use agentic_tabs_protocol::calls::dashboard::Configure;
 use agentic_tabs_protocol::calls::hub::{EraseHistory, HubInfo, Introduce, Run, Stop};
+use agentic_tabs_protocol::calls::news::{PageLoaded, ScriptEmitted};
 use agentic_tabs_protocol::handshake::Role;
 use agentic_tabs_protocol::{ErrorCode, Fault, VERSION};
 
@@ -29,6 +30,9 @@ pub(crate) async fn serve(hub: Hub, role: Role, Connection { peer, mut calls }: 
             }
             (EraseHistory::METHOD, _) => {
                 call.serve(|EraseHistory {}| ready(hub.services.erase_history())).await
+            }
+            (PageLoaded::METHOD | ScriptEmitted::METHOD, _) if role == Role::Browser => {
+                tokio::spawn(Arc::clone(&hub.services).hear(peer.clone(), call));
             }
             (Run::METHOD, _) if hub.stopping.is_cancelled() => {
                 call.serve(|_: Run| ready(Err(ErrorCode::Busy.fault(STOPPING)))).await;

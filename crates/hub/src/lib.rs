@@ -4,6 +4,7 @@
 mod config;
 mod connection;
 mod environment;
+mod follow;
 mod home;
 mod link;
 pub mod platform;
@@ -12,6 +13,7 @@ mod tokens;
 
 pub use config::{NEW_CONFIG, set_value};
 pub use environment::{Environment, EnvironmentError};
+pub use follow::Follower;
 pub use home::{Home, HomeError};
 pub use link::Link;
 pub use server::{HUB_ARGUMENT, run_hub};

@@ -60,6 +60,7 @@ pub fn run_hub(environment: &Environment) -> io::Result<()> {
         tokio::select! {
             () = hub.listen(&listener, home) => {}
             () = hub.keep_house() => {}
+            never = hub.services.keep_watch(hub.stopping.cancelled()) => match never {},
             () = hub.drain() => {}
         }
     });

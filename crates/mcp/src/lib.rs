@@ -1,5 +1,6 @@
 //! Maps the catalog to MCP. Listing needs no hub; calls are forwarded over a link.
 
+mod events;
 mod profile;
 mod prompts;
 mod server;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use agentic_tabs_bridge::{Watch, lock};
+use agentic_tabs_commands::catalog::Effect;
 use agentic_tabs_commands::settings::Settings;
 use agentic_tabs_hub::{Home, Link};
 use agentic_tabs_protocol::calls::hub::Outcome;
@@ -12,14 +13,15 @@ use agentic_tabs_protocol::{Fault, Progress, VERSION};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CancelledNotificationParam,
     ContentBlock, GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
-    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, RequestId,
-    ServerCapabilities, ServerConfig,
+    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
+    ReadResourceRequestParams, ReadResourceResponse, RequestId, ServerCapabilities, ServerConfig,
+    SubscribeRequestParams, SubscriptionFilter, UnsubscribeRequestParams,
 };
-use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Profile, profile, prompts};
+use crate::{Profile, events, profile, prompts};
 
 /// Tells which client of the hub a request comes from. Each transport knows in its own way.
 pub trait Caller: Send + Sync + 'static {
@@ -41,12 +43,19 @@ pub struct Server<C> {
     config: PathBuf,
     caller: C,
     running: Mutex<HashMap<RequestId, CancellationToken>>,
+    subscription: Mutex<Option<events::Subscription>>,
 }
 
 impl<C: Caller> Server<C> {
     /// A server whose tool list follows the policy in `home`.
     pub fn new(profile: Profile, home: &Home, caller: C) -> Self {
-        Self { profile, config: home.config(), caller, running: Mutex::default() }
+        Self {
+            profile,
+            config: home.config(),
+            caller,
+            running: Mutex::default(),
+            subscription: Mutex::default(),
+        }
     }
 }
 
@@ -59,6 +68,7 @@ impl<C: Caller> ServerHandler for Server<C> {
                 .enable_tools()
                 .enable_prompts()
                 .enable_resources()
+                .enable_resources_subscribe()
                 .build(),
         )
         .with_server_info(Implementation::new("agentic-tabs", VERSION))
@@ -101,6 +111,9 @@ impl<C: Caller> ServerHandler for Server<C> {
         let (link, watch) = (self.caller.link(&context), Watch::default());
         lock(&self.running).insert(context.id.clone(), watch.cancel.clone());
         let progress = watch.progress.subscribe();
+        // A read ends with its request, or events that nobody hears of would count as seen.
+        let is_read = command.effect == Effect::Read;
+        let watch = if is_read { Watch { cancel: context.ct.clone(), ..watch } } else { watch };
         let result = tokio::select! {
             result = link.run(command.name, &request.arguments, watch) => result,
             never = forward(progress, &context) => match never {},
@@ -133,6 +146,49 @@ impl<C: Caller> ServerHandler for Server<C> {
         _: rmcp::model::SetLevelRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<(), ErrorData> {
+        Ok(())
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        Ok(events::list())
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        events::read(&self.caller.link(&context), &request.uri).await.map(Into::into)
+    }
+
+    async fn subscribe(
+        &self,
+        request: SubscribeRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        let new = events::subscribe(self.caller.link(&context), context.peer, &request.uri).await?;
+        *lock(&self.subscription) = Some(new);
+        Ok(())
+    }
+
+    async fn unsubscribe(
+        &self,
+        request: UnsubscribeRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        events::expect(&request.uri).map(|()| *lock(&self.subscription) = None)
+    }
+
+    fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(events::filter())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        events::listen(&self.caller.link(context.request_context()), &context).await;
         Ok(())
     }
 

@@ -45,9 +45,14 @@ impl TypeVisitor for Declarations {
 pub fn generate() -> String {
     let mut declarations = Declarations::default();
     declarations.visit::<ErrorCode>();
-    let browser =
-        declarations.interface("BrowserCalls", &[calls::tabs::declare, calls::page::declare]);
-    let hub = declarations.interface("HubCalls", &[calls::hub::declare, calls::dashboard::declare]);
+    let browser = declarations.interface(
+        "BrowserCalls",
+        &[calls::tabs::declare, calls::page::declare, calls::watch::declare],
+    );
+    let hub = declarations.interface(
+        "HubCalls",
+        &[calls::hub::declare, calls::dashboard::declare, calls::news::declare],
+    );
     let types: Vec<String> = declarations.types.into_values().collect();
     format!(
         "// Generated from crates/protocol by `cargo xtask codegen`. Do not edit.\n\n\

@@ -67,3 +67,63 @@ CREATE TABLE audit (
   sites TEXT NOT NULL,
   outcome TEXT NOT NULL
 ) STRICT;
+
+CREATE TABLE monitors (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  slug TEXT NOT NULL UNIQUE COLLATE NOCASE,
+  owner TEXT NOT NULL,
+  browser TEXT NOT NULL,
+  url TEXT NOT NULL,
+  selector TEXT,
+  realtime INTEGER NOT NULL,
+  interval INTEGER NOT NULL,
+  active INTEGER NOT NULL DEFAULT 1,
+  last_run INTEGER,
+  next_run INTEGER NOT NULL,
+  failures INTEGER NOT NULL DEFAULT 0,
+  error TEXT,
+  script TEXT,
+  baseline TEXT
+) STRICT;
+
+CREATE TABLE scripts (
+  version INTEGER PRIMARY KEY AUTOINCREMENT,
+  id TEXT NOT NULL UNIQUE COLLATE NOCASE,
+  owner TEXT NOT NULL,
+  domain TEXT NOT NULL,
+  active INTEGER NOT NULL,
+  last_run INTEGER,
+  error TEXT,
+  code TEXT NOT NULL
+) STRICT;
+
+-- AUTOINCREMENT, so that a cursor stays valid when events are erased.
+CREATE TABLE events (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  -- What it is limited and kept with: its monitor, its script, or its adapter and type.
+  stream TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  source TEXT NOT NULL COLLATE NOCASE,
+  event_type TEXT NOT NULL COLLATE NOCASE,
+  slug TEXT COLLATE NOCASE,
+  url TEXT NOT NULL,
+  data TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX events_by_stream ON events (stream);
+
+CREATE TABLE readers (
+  name TEXT PRIMARY KEY,
+  cursor INTEGER NOT NULL,
+  at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE signals (
+  adapter TEXT NOT NULL,
+  browser TEXT NOT NULL,
+  event_type TEXT NOT NULL,
+  subject TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  state TEXT NOT NULL,
+  PRIMARY KEY (adapter, browser, event_type, subject)
+) STRICT;

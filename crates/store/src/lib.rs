@@ -4,8 +4,12 @@
 
 mod audit;
 mod browsers;
+mod events;
 mod journal;
+mod monitors;
 mod open;
+mod scripts;
+mod signals;
 mod stashes;
 
 use std::path::PathBuf;
@@ -13,8 +17,12 @@ use std::sync::{Mutex, PoisonError};
 
 pub use audit::AuditEntry;
 pub use browsers::KnownBrowser;
+pub use events::{Event, EventFilter};
 pub use journal::{Entry, NewEntry, OperationId, State};
+pub use monitors::{Monitor, Runs};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
+pub use scripts::Script;
+pub use signals::Signal;
 pub use stashes::{Stash, StashedTab};
 
 /// The database. It opens on first use and tries again after a failure, so the hub can run, and

@@ -64,6 +64,13 @@ fn the_sample_of_every_format_opens_whole() {
         let stashed = &store.stashed_tabs("later").unwrap()[0];
         assert!(stashed.title == "Café" && stashed.group.as_ref().unwrap().collapsed);
         assert_eq!(store.audit_log(9).unwrap()[0].sites, ["gov.test", "a.test"]);
+        assert_eq!(store.monitors().unwrap()[0].runs.next, 1798000300);
+        assert_eq!(store.baseline(1).unwrap().unwrap(), "5 €");
+        assert_eq!(
+            store.script_code(store.scripts().unwrap()[0].version).unwrap(),
+            r#"emit("VISIT")"#
+        );
+        assert_eq!(store.events(&Default::default(), None, 9).unwrap()[0].source, "a.test");
     }
 }
 

@@ -10,6 +10,7 @@ import { Peer } from "./peer";
 import { pairing, session, settings } from "./settings";
 import { editsSettled } from "./tabs/edit";
 import { reloadIfUpgraded } from "./upgrade";
+import { sendNewsTo } from "./watch/news";
 
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 1000;
@@ -46,12 +47,14 @@ async function connectOnce(): Promise<boolean> {
     await reloadIfUpgraded();
     await introduce(fresh);
     peer = fresh;
+    sendNewsTo(fresh);
     showConnected(true);
     await fresh.closed;
     return true;
   } finally {
     fresh.close();
     peer = undefined;
+    sendNewsTo(undefined);
     showConnected(false);
   }
 }

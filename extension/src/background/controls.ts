@@ -6,6 +6,7 @@ import { showPaused, waiting } from "./badge";
 import { callHub, introduce, lastTrouble, reconnect } from "./connection";
 import { Session } from "./page/tab/session";
 import { changeSettings, pairing, settings } from "./settings";
+import { stopScripts } from "./watch/scripts";
 
 const STATUS_DEADLINE_MS = 2000;
 const VIEW_DEADLINE_MS = 10_000;
@@ -30,6 +31,7 @@ async function answer(ask: Ask, tab: number | undefined): Promise<unknown> {
   }
   if (ask.type === "change") {
     showPaused((await changeSettings(ask.change)).paused);
+    if (ask.change.paused) await stopScripts();
     if ("port" in ask.change) reconnect();
     else await introduce().catch(reconnect);
   }

@@ -11,6 +11,7 @@ import { keysLoaded } from "./tabs/keys";
 import { openTabs, openWindow } from "./tabs/open";
 import { readText } from "./tabs/read";
 import { snapshot } from "./tabs/snapshot";
+import { watchHandlers } from "./watch/handlers";
 
 export type Handlers = {
   [M in keyof BrowserCalls]: (
@@ -21,6 +22,7 @@ export type Handlers = {
 const handlers: Omit<Handlers, "ping" | "noteWaiting"> = {
   ...arrange,
   ...pageHandlers,
+  ...watchHandlers,
   checkEdits,
   closeTabs,
   openTabs,
@@ -38,7 +40,8 @@ export async function serve(method: string, params: unknown): Promise<unknown> {
     throw new Fault("COMMAND_FAILED", `The extension is too old for "${method}". ${advice}`);
   }
   await keysLoaded;
-  showActivity();
+  // Monitors look all the time, and would keep the badge lit.
+  if (!Object.hasOwn(watchHandlers, method)) showActivity();
   const handler = handlers[method as keyof typeof handlers];
   return (handler as (request: unknown) => Promise<unknown>)(params);
 }

@@ -6,12 +6,14 @@ import { listenToPages } from "./controls";
 import { keepNativeHost } from "./native-host";
 import { settings } from "./settings";
 import { followTabIds } from "./tabs/keys";
+import { listenToScripts } from "./watch/news";
 
 /** Only an event revives a stopped worker. A packed extension gets one each 30 s at best. */
 const WAKE_SECONDS = 5;
 
 followTabIds();
 listenToPages();
+listenToScripts();
 chrome.runtime.onStartup.addListener(() => {});
 chrome.alarms.onAlarm.addListener(() => void keepNativeHost());
 void chrome.alarms.create("wake", { periodInMinutes: WAKE_SECONDS / 60 });

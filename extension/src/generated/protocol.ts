@@ -35,6 +35,12 @@ export interface BrowserCalls {
   evaluate: { request: Evaluate; reply: Evaluated };
   readConsole: { request: ReadConsole; reply: Log };
   readNetwork: { request: ReadNetwork; reply: Log };
+  listPages: { request: ListPages; reply: Array<ListedPage> };
+  observe: { request: Observe; reply: Observation | null };
+  survey: { request: Survey; reply: Surveyed };
+  runScript: { request: RunScript; reply: Ran };
+  expectScripts: { request: ExpectScripts; reply: Array<ListedPage> };
+  tendScripts: { request: TendScripts; reply: Array<ScriptStart> };
 }
 
 export interface HubCalls {
@@ -52,6 +58,8 @@ export interface HubCalls {
   showAudit: { request: ShowAudit; reply: Array<AuditCard> };
   decide: { request: Decide; reply: string };
   configure: { request: Configure; reply: null };
+  pageLoaded: { request: PageLoaded; reply: null };
+  scriptEmitted: { request: ScriptEmitted; reply: null };
 }
 
 export type Access = { agents: Array<AgentCard>, browsers: Array<BrowserCard>, preset: string, approval: boolean, 
@@ -98,6 +106,12 @@ session: string, paused: boolean, };
 
 export type Button = "left" | "middle" | "right";
 
+export type Cell = { 
+/**
+ * The row itself, if absent.
+ */
+css: string | null, take: Take, };
+
 export type CheckEdits = { tabs: Array<TabKey>, };
 
 export type Chord = { modifiers: Array<Modifier>, 
@@ -118,11 +132,23 @@ export type Closing = { target: TabAt,
  */
 keeper: TabAt | null, };
 
+export type Code = { source: string, 
+/**
+ * It runs only on a page that passes each of these.
+ */
+sites: Array<Sites>, 
+/**
+ * It may fall back on the debugger when user scripts are off.
+ */
+debugger: boolean, };
+
 export type Color = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
 export type Condition = { "kind": "text", text: string, target: Target | null, present: boolean, } | { "kind": "element", target: Target, state: ElementState, } | { "kind": "url", pattern: string, } | { "kind": "load" } | { "kind": "networkIdle" };
 
 export type Configure = { "set": "preset", name: string, } | { "set": "approval", required: boolean, };
+
+export type Content = { "found": string } | { "problem": string };
 
 export type Decide = { id: string, approve: boolean, };
 
@@ -166,6 +192,12 @@ line: string, signals: Signals, };
 
 export type ElementState = "visible" | "hidden" | "enabled" | "disabled" | "checked" | "unchecked";
 
+export type Emission = { eventType: string, 
+/**
+ * As JSON.
+ */
+data: string, };
+
 export type EraseHistory = Record<symbol, never>;
 
 export type ErrorCode = "INVALID_ARGUMENT" | "NOT_CONNECTED" | "TIMEOUT" | "COMMAND_FAILED" | "OUTCOME_UNKNOWN" | "PAUSED" | "DENIED" | "BUSY" | "LIMIT_EXCEEDED" | "NOT_FOUND" | "AMBIGUOUS" | "TAB_CHANGED" | "TAB_CLAIMED" | "TAB_ASLEEP" | "PAGE_PROTECTED" | "DIALOG_OPEN" | "SECRET_FIELD" | "PLAN_EXPIRED" | "PLAN_STALE" | "VERIFICATION_FAILED" | "STORAGE_FAILED";
@@ -178,11 +210,15 @@ export type Evaluated = {
  */
 text: string, charsLeft: number, };
 
+export type ExpectScripts = { domains: Array<string>, };
+
 export type FileContent = { "kind": "start", name: string, mime: string, base64: string, } | { "kind": "more", base64: string, } | { "kind": "fetch", name: string, mime: string, url: string, };
 
 export type FindElements = { terms: Terms, target: Target, limit: number, };
 
 export type FoundElements = { total: number, elements: Array<Element>, };
+
+export type FoundRow = { cells: Array<Array<string>>, };
 
 export type FrameText = { 
 /**
@@ -242,6 +278,20 @@ export type Level = "debug" | "info" | "warning" | "error";
 
 export type ListOpened = { agent: string, };
 
+export type ListPages = { domains: Array<string>, 
+/**
+ * Also this tab, wherever it has gone.
+ */
+also: TabKey | null, };
+
+export type ListedPage = { tab: TabKey, url: string, asleep: boolean, };
+
+export type LoadedScript = { 
+/**
+ * Changes whenever the script is loaded again.
+ */
+version: number, code: Code, };
+
 export type LocatePage = { tab: TabKey, };
 
 export type Log = { total: number, 
@@ -256,6 +306,12 @@ export type LogFilter = { text: string | null, limit: number,
  */
 offset: number, maxTokens: number, };
 
+export type Lookup = { 
+/**
+ * The elements that make the rows. Without it, the page is the only row.
+ */
+each: string | null, cells: Array<Cell>, };
+
 export type MarkOpened = { tab: TabKey, agent: string, };
 
 export type Modifier = "alt" | "control" | "meta" | "shift";
@@ -269,6 +325,22 @@ export type MoveTabs = { tabs: Array<TabKey>, window: WindowId,
 index: number | null, };
 
 export type NoteWaiting = { count: number, };
+
+export type Observation = { 
+/**
+ * Where the page ended up.
+ */
+url: string, revision: string, 
+/**
+ * The HTTP status, or 0.
+ */
+status: number, asksPassword: boolean, content: Content, };
+
+export type Observe = { place: Place, sites: Array<Sites>, selector: string | null, script: Code | null, since: string | null, 
+/**
+ * Read even if the page is still at that revision.
+ */
+force: boolean, };
 
 export type OpenPage = { url: string, active: boolean, 
 /**
@@ -306,6 +378,8 @@ images?: Array<string>, };
 
 export type PageInfo = { url: string, title: string, };
 
+export type PageLoaded = { tab: TabKey, url: string, };
+
 export type PageState = { page: PageInfo, loading: boolean, debugger: boolean, 
 /**
  * While one is open, the page itself cannot be asked.
@@ -326,6 +400,8 @@ cut: boolean, };
 
 export type Ping = Record<symbol, never>;
 
+export type Place = { "tab": TabKey } | { "url": string };
+
 export type PlanCard = { id: string, client: string, browser: string, expiresAt: string, 
 /**
  * An agent waits to apply it.
@@ -337,6 +413,12 @@ export type PlanDrawing = {
  * A strip for each window.
  */
 before: Array<Array<TabRun>>, after: Array<TabRun>, duplicates: TabList, warnings: Array<string>, };
+
+export type Ran = { 
+/**
+ * As JSON. Absent if the code returned nothing.
+ */
+value: string | null, emitted: Array<Emission>, };
 
 export type ReadConsole = { terms: Terms, filter: LogFilter, 
 /**
@@ -371,6 +453,12 @@ undoes: number | null, closing: TabList, };
 export type RuleCard = { client: string | null, rules: string, };
 
 export type Run = { command: string, args: unknown, };
+
+export type RunScript = { tab: TabKey, code: Code, };
+
+export type ScriptEmitted = { version: number, tab: TabKey, url: string, emission: Emission, };
+
+export type ScriptStart = { version: number, error: string | null, };
 
 export type SetTabs = { tabs: Array<TabKey>, state: TabState, };
 
@@ -433,6 +521,14 @@ matchCount: number | null, };
 export type Stop = Record<symbol, never>;
 
 export type StyleGroup = { member: TabKey, style: GroupStyle, };
+
+export type Survey = { tab: TabKey, sites: Array<Sites>, lookups: Array<Lookup>, };
+
+export type Surveyed = { url: string, title: string, 
+/**
+ * The rows of each lookup.
+ */
+found: Array<Array<FoundRow>>, };
 
 export type Tab<I = TabId> = { 
 /**
@@ -498,11 +594,15 @@ export type TabRun = { group: GroupStyle | null, tabs: TabList, };
 
 export type TabState = "pinned" | "unpinned" | "muted" | "unmuted" | "active" | "asleep";
 
+export type Take = "text" | { "attribute": string } | "presence";
+
 export type TakeScreenshot = { terms: Terms, target: Target | null, fullPage: boolean, };
 
 export type TakeSnapshot = Record<symbol, never>;
 
 export type Target = { "by": "ref", number: number, } | { "by": "role", role: string, name: string, } | { "by": "css", selector: string, } | { "by": "text", text: string, };
+
+export type TendScripts = { tab: TabKey, scripts: Array<LoadedScript>, };
 
 export type Terms = { tab: TabKey, 
 /**

@@ -13,6 +13,9 @@ import { Detached } from "./nodes";
 import { attributes, checked, documentState, partAt, resources, select } from "./scan/inspect";
 import { scan } from "./scan/walk";
 import { secretValues } from "./secrets";
+import { hostScript, keepScripts } from "./watch/host";
+import { revision, sample } from "./watch/sample";
+import { survey } from "./watch/survey";
 
 const methods = {
   ...{ scan, select, partAt, attributes, checked, documentState, resources, secretValues },
@@ -20,6 +23,7 @@ const methods = {
   ...{ expectChild, greetParent, childGreeted },
   ...{ reach, lift, under, bounds, field, focus, focused, holds, pick, choose, scroll, reveal },
   ...{ veil, unveil },
+  ...{ revision, sample, survey, hostScript, keepScripts },
   ...events,
   ...files,
   ...guards,

@@ -67,6 +67,11 @@ impl Browser {
         Self(Arc::new(Connected { name, version, info, peer, store, ids: Mutex::new(ids) }))
     }
 
+    /// Whether both stem from the same introduction, so that no pause or reconnection lies between.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn refuse_if_paused(&self) -> Result<(), Fault> {
         if !self.info.paused {
             return Ok(());

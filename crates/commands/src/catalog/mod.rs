@@ -17,7 +17,7 @@ pub use schema::Schema;
 
 use crate::context::Context;
 use crate::settings::Preset;
-use crate::{archive, health, help, organize, page, steps, tabs, text};
+use crate::{archive, health, help, organize, page, steps, tabs, text, watch};
 
 /// Every command, in the order of the manual.
 pub static CATALOG: &[Entry] = &[
@@ -71,6 +71,15 @@ pub static CATALOG: &[Entry] = &[
     Entry::of::<archive::StashExport>(),
     Entry::of::<archive::StashImport>(),
     Entry::of::<archive::AuditLog>(),
+    Entry::of::<watch::MonitorRegister>(),
+    Entry::of::<watch::MonitorList>(),
+    Entry::of::<watch::MonitorResults>(),
+    Entry::of::<watch::MonitorUnregister>(),
+    Entry::of::<watch::ScriptLoad>(),
+    Entry::of::<watch::ScriptList>(),
+    Entry::of::<watch::ScriptToggle>(),
+    Entry::of::<watch::ScriptUnload>(),
+    Entry::of::<watch::ScriptRun>(),
     Entry::of::<health::Health>(),
     Entry::of::<health::Ping>(),
     Entry::of::<health::BridgeStatus>(),

@@ -26,6 +26,7 @@ pub(crate) use read::{ExtractText, Read, Snapshot, glance};
 pub(crate) use screenshot::{Screenshot, Screenshots};
 pub(crate) use sharing::Sharing;
 pub(crate) use tabs::{ActivateTab, ClaimTab, GetActiveTab, OpenTab, ReleaseTab};
+pub(crate) use target::Address;
 
 /// What can stop a read, for the help.
 const READ_ERRORS: &[ErrorCode] = &[

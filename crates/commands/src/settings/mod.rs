@@ -30,6 +30,8 @@ pub struct Settings {
     pub pages: Pages,
     /// How long the journal and the audit log are kept.
     pub history: History,
+    /// Which site adapters are on, by name.
+    pub adapters: BTreeMap<String, bool>,
     /// The HTTP server.
     pub http: Http,
 }

@@ -17,3 +17,4 @@ mod stashes;
 mod storage;
 mod tabs;
 mod undo;
+mod watch;

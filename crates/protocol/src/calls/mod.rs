@@ -39,8 +39,10 @@ macro_rules! calls {
 pub mod action;
 pub mod dashboard;
 pub mod hub;
+pub mod news;
 pub mod page;
 pub mod tabs;
+pub mod watch;
 
 /// The extension's id for a tab. Unlike the browser's own, it survives a discard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -40,6 +40,7 @@ messages! {
 
     /// Site rules, which only the browser can apply to each frame as it is at that moment. An
     /// entry is a host, with or without a port, and covers its subdomains.
+    #[derive(PartialEq, Eq)]
     pub struct Sites {
         /// If not empty, only these.
         pub allow: Vec<String>,

@@ -7,3 +7,8 @@ INSERT INTO successors VALUES (2, 3, 1798000001);
 INSERT INTO stashes VALUES (1, 'Later', 1798000000);
 INSERT INTO stashed_tabs VALUES (1, 1, 'https://a.test/', 'Café', 0, '{"title":"Taxes","color":"red","collapsed":true}');
 INSERT INTO audit VALUES (1, 1798000000, 'cli', 'close_tabs', 'gov.test a.test', 'ok');
+INSERT INTO monitors VALUES (1, 'price', 'cli', 'b1', 'https://a.test/', 'h1', 0, 300, 1, 1798000000, 1798000300, 0, NULL, NULL, '5 €');
+INSERT INTO scripts VALUES (1, 'visits', 'cli', 'a.test', 1, NULL, NULL, 'emit("VISIT")');
+INSERT INTO events VALUES (1, 'monitor price', 1798000000, 'a.test', 'MONITOR_CHANGED', 'price', 'https://a.test/', '{"added":["5 €"],"removed":[]}');
+INSERT INTO readers VALUES ('["cli",null,null,null]', 1, 1798000000);
+INSERT INTO signals VALUES ('gmail', 'b1', 'GMAIL_UNREAD_COUNT', 'mail.google.com 0', 1798000000, '{"unread":3}');

@@ -11,7 +11,7 @@ import type { Visit } from "./tab/visit";
 const GROUP = "agentic-tabs";
 
 /** Runs in the page, so that a huge value is cut before it travels. */
-function serialize(value: unknown, limit: number): [string, number] {
+export function serialize(value: unknown, limit: number): [string, number] {
   const path: unknown[] = [];
   function plain(this: unknown, _: string, inner: unknown): unknown {
     if (typeof inner === "bigint" || typeof inner === "function") return String(inner);

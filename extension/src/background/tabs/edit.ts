@@ -3,6 +3,7 @@
 import { Fault, messageOf } from "../../fault";
 import { sleep, within } from "../deadline";
 import { refuseIfPaused } from "../pause";
+import { giveWay } from "./own";
 
 const RETRY_FOR_MS = 8000;
 const SETTLE_MS = 15_000;
@@ -29,7 +30,9 @@ export async function edit<T>(change: () => Promise<T>): Promise<T> {
 /** Marks a handler as one whose work a new connection must wait for. */
 export function editing<R, T>(handler: (request: R) => Promise<T>): (request: R) => Promise<T> {
   return (request: R): Promise<T> => {
-    const work = handler(request).finally(() => running.delete(work));
+    const work = giveWay()
+      .then(() => handler(request))
+      .finally(() => running.delete(work));
     running.add(work);
     return work;
   };

@@ -1,5 +1,6 @@
 import type { Bounds, Group, Snapshot, Tab, TabKey } from "../../generated/protocol";
 import { keyOf } from "./keys";
+import { ownTabs } from "./own";
 
 /** The page that a tab shows or is on its way to. */
 export function urlOf(tab: chrome.tabs.Tab): string {
@@ -16,11 +17,12 @@ export async function snapshot(): Promise<Snapshot<TabKey>> {
     chrome.tabGroups.query({}),
     chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => undefined),
   ]);
+  const own = await ownTabs();
   const described = windows.map((window) => ({
     id: window.id ?? chrome.windows.WINDOW_ID_NONE,
     focused: window.id === front?.id,
     bounds: boundsOf(window),
-    tabs: (window.tabs ?? []).map(describeTab),
+    tabs: (window.tabs ?? []).filter(({ id }) => !own.has(id)).map(describeTab),
     groups: groups.filter((group) => group.windowId === window.id).map(describeGroup),
   }));
   // A window lingers for a moment after its last tab has left.

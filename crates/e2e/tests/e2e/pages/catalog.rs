@@ -19,9 +19,11 @@ pub(super) async fn every_example_runs(site: &Site) -> Result<()> {
         let example = example.replace("https://example.com", "http://example.test");
         let example =
             example.replace("127.0.0.1:8000", &format!("127.0.0.1:{}", site.fixtures.port));
+        let example = example.replace(r#""example.com""#, r#""example.test""#);
         let setting = match name {
             "back" => json!([open, leave]),
             "forward" => json!([open, leave, back]),
+            "script_run" => json!([step("open_tab", "http://example.test/")]),
             "dialog" => json!([open, click("Ask")]),
             _ => json!([open]),
         };

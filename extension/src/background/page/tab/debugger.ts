@@ -47,6 +47,8 @@ export class Debugger {
 
   async #attach(): Promise<void> {
     try {
+      // A worker that was stopped leaves its debugger attached.
+      await chrome.debugger.detach({ tabId: this.tabId }).catch(() => {});
       await chrome.debugger.attach({ tabId: this.tabId }, "1.3");
     } catch (error) {
       this.#dropped(error instanceof Error ? error.message : String(error));

@@ -86,6 +86,12 @@ export class Session {
     }
   }
 
+  /** For a look that recurs, and so must not keep the debugger attached. */
+  static peek<T>(tabId: number, work: (session: Session) => Promise<T>): Promise<T> {
+    const session = sessions.get(tabId);
+    return session ? work(session) : Session.use(tabId, work);
+  }
+
   static async release(tabId: number): Promise<void> {
     const session = sessions.get(tabId);
     if (session) await session.#rest();

@@ -34,8 +34,13 @@ export class Visit {
   }
 
   /** Runs the work, and strikes the tab's secrets from any error that it ends in. */
-  static run<T>(tabId: number, terms: Terms, work: (visit: Visit) => Promise<T>): Promise<T> {
-    return Session.use(tabId, async (session) => {
+  static run<T>(
+    tabId: number,
+    terms: Terms,
+    work: (visit: Visit) => Promise<T>,
+    enter = Session.use,
+  ): Promise<T> {
+    return enter(tabId, async (session) => {
       try {
         return await work(new Visit(session, terms));
       } catch (error) {

@@ -1,0 +1,88 @@
+/** Takes a monitor's reading, in an open tab or in one of its own. */
+
+import { Fault } from "../../fault";
+import type { Content, Observation, Observe } from "../../generated/protocol";
+import type { Sample } from "../../page/watch/sample";
+import { sleep } from "../deadline";
+import { Gone } from "../page/tab/script";
+import type { Visit } from "../page/tab/visit";
+import { refuseIfPaused } from "../pause";
+import { editsSettled } from "../tabs/edit";
+import { idOf } from "../tabs/keys";
+import { loaded } from "../tabs/open";
+import { inOwnTab } from "../tabs/own";
+import { runCode } from "./code";
+import { look } from "./pages";
+
+const LOAD_MS = 12_000;
+/** A new page is read once it has been still for this long, so that "Loading" is not news. */
+const STILL_MS = 1000;
+const SETTLE_MS = 6000;
+const STEP_MS = 250;
+
+export async function observe(call: Observe): Promise<Observation | null> {
+  if ("tab" in call.place) return inTab(idOf(call.place.tab), call);
+  await editsSettled();
+  return inOwnTab(call.place.url, async (tabId) => {
+    const { url } = await loaded(tabId, LOAD_MS);
+    if (!url) throw new Fault("TIMEOUT", "The site did not answer in time.");
+    return inTab(tabId, call);
+  });
+}
+
+function inTab(tabId: number, call: Observe): Promise<Observation | null> {
+  const { sites, selector, script, since, force } = call;
+  return look(tabId, sites, SETTLE_MS, async (visit) => {
+    let seen: Sample | undefined;
+    if (since !== null) {
+      const [top] = await visit.frames();
+      const revision = await visit.call(top, "revision");
+      if (revision === since && !force) return null;
+      if (documentOf(revision) === documentOf(since)) seen = await sample(visit, selector);
+    }
+    seen ??= await settled(visit, selector);
+
+    let content: Content = seen.content;
+    if (script && "found" in content) {
+      content = await runCode(tabId, script).then(
+        ({ value }) => ({ found: value ?? "null" }),
+        (error: unknown) => {
+          const { code, message } = Fault.from(error);
+          if (code === "TAB_CHANGED" || code === "INVALID_ARGUMENT") throw error;
+          return { problem: message };
+        },
+      );
+    }
+    const { url, revision, status, asksPassword } = seen;
+    return { url, revision, status, asksPassword, content };
+  });
+}
+
+function documentOf(revision: string): string | undefined {
+  return revision.split(" ")[0];
+}
+
+async function sample(visit: Visit, selector: string | null): Promise<Sample> {
+  const [top] = await visit.frames();
+  const seen = await visit.call(top, "sample", selector);
+  if (typeof seen === "string") throw new Fault("INVALID_ARGUMENT", seen);
+  const { secrets } = visit.session;
+  secrets.learn(seen.secrets);
+  if ("found" in seen.content) seen.content.found = secrets.strike(seen.content.found);
+  return seen;
+}
+
+/** The page once its text and its requests have stopped changing, or as it is when time is up. */
+async function settled(visit: Visit, selector: string | null): Promise<Sample> {
+  let [last, stillSince] = ["", Date.now()];
+  for (; ; await sleep(STEP_MS)) {
+    await refuseIfPaused();
+    const seen = await sample(visit, selector).catch((error: unknown) => {
+      if (!(error instanceof Gone) || visit.left <= 0) throw error;
+    });
+    const state = JSON.stringify([seen?.url, seen?.content, seen?.requests]);
+    const isBusy = !seen || seen.busy || ("problem" in seen.content && !seen.asksPassword);
+    if (isBusy || state !== last) [last, stillSince] = [state, Date.now()];
+    if (seen && (visit.left <= 0 || Date.now() - stillSince >= STILL_MS)) return seen;
+  }
+}

@@ -1,0 +1,40 @@
+/** Finds the tabs to watch, and looks at one without disturbing an agent's work in it. */
+
+import type { ListedPage, Sites, Terms } from "../../generated/protocol";
+import { Session } from "../page/tab/session";
+import { permits } from "../page/tab/sites";
+import { Visit } from "../page/tab/visit";
+import { keyOf } from "../tabs/keys";
+import { ownTabs } from "../tabs/own";
+import { isAsleep, urlOf } from "../tabs/snapshot";
+
+export function isOn(domains: string[], url: string): boolean {
+  const rule = { allow: domains, deny: [] };
+  return domains.length > 0 && /^https?:/.test(url) && permits([rule], url);
+}
+
+export async function listPages(
+  domains: string[],
+  also: (tabId: number | undefined) => boolean,
+): Promise<ListedPage[]> {
+  const tabs = await chrome.tabs.query({});
+  const own = await ownTabs();
+  const shown = (tab: chrome.tabs.Tab): string => tab.url || urlOf(tab);
+  return tabs
+    .filter((tab) => !own.has(tab.id) && (also(tab.id) || isOn(domains, shown(tab))))
+    .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))
+    .map((tab) => ({ tab: keyOf(tab.id), url: shown(tab), asleep: isAsleep(tab) }));
+}
+
+export function termsOf(tabId: number, sites: Sites[], timeoutMs: number): Terms {
+  return { tab: keyOf(tabId), sites, pageEvents: true, secrets: false, timeoutMs };
+}
+
+export function look<T>(
+  tabId: number,
+  sites: Sites[],
+  timeoutMs: number,
+  work: (visit: Visit) => Promise<T>,
+): Promise<T> {
+  return Visit.run(tabId, termsOf(tabId, sites, timeoutMs), work, Session.peek);
+}

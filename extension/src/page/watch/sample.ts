@@ -1,0 +1,61 @@
+/** What a monitor reads of a page. */
+
+import type { Observation } from "../../generated/protocol";
+import { contains, isShown, queryAll } from "../dom";
+import { secretFields, secretValues } from "../secrets";
+import { head } from "../strings";
+import { copyVisible, textOf } from "../visible";
+import { problemWith } from "./survey";
+
+const MAX_CHARS = 500_000;
+const CHANGES = { subtree: true, childList: true, attributes: true, characterData: true };
+
+export interface Sample extends Observation {
+  /** The page says that it is not ready. */
+  busy: boolean;
+  requests: number;
+  secrets: string[];
+}
+
+let changes = 0;
+let observer: MutationObserver | undefined;
+
+/** Names the document and its state. One change ends the observing, until this is next asked. */
+export function revision(): string {
+  observer ??= new MutationObserver(() => {
+    changes++;
+    observer?.disconnect();
+  });
+  observer.observe(document, CHANGES);
+  return `${performance.timeOrigin} ${changes}`;
+}
+
+/** The reading, or what is wrong with the selector. */
+export function sample(selector: string | null): Sample | string {
+  const problem = problemWith(selector);
+  if (problem) return problem;
+  const parts = queryAll(document.documentElement, selector ?? "body");
+  const copy = document.implementation.createHTMLDocument();
+  let outer: Element | undefined;
+  for (const part of parts) {
+    if (outer && contains(outer, part)) continue;
+    outer = part;
+    const isDrawn = isShown(part) || getComputedStyle(part).display === "contents";
+    if (isDrawn) copyVisible(part, copy.body.appendChild(copy.createElement("div")));
+  }
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const fields = secretFields();
+  return {
+    url: location.href,
+    revision: revision(),
+    status: arrival?.responseStatus ?? 0,
+    asksPassword: fields.some((field) => field.type === "password" && isShown(field)),
+    content:
+      parts.length > 0
+        ? { found: head(textOf(copy.body), MAX_CHARS) }
+        : { problem: "Nothing on the page matches the selector." },
+    busy: document.readyState !== "complete" || !!document.querySelector('[aria-busy="true"]'),
+    requests: performance.getEntriesByType("resource").length,
+    secrets: secretValues(fields),
+  };
+}
