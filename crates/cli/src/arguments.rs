@@ -6,6 +6,7 @@ use agentic_tabs_mcp::Profile;
 use clap::{Args, Parser, Subcommand};
 
 use crate::install::{Setup, Token};
+use crate::map::Map;
 use crate::policy::Policy;
 use crate::stash::Stash;
 use crate::tabs::{History, Tabs, Tidy, Undo};
@@ -57,6 +58,8 @@ pub(crate) enum Command {
     Events(Events),
     /// List the site adapters, or switch one on or off
     Adapters(Adapters),
+    /// Show, share or delete what agents have saved about sites
+    Map(Map),
     /// Show or edit what agents may do
     Policy(Policy),
     /// List who ran what, on which site

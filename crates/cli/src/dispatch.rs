@@ -31,6 +31,7 @@ pub(crate) fn run(command: Command) -> Result<()> {
         Command::Stash(stash) => stash.run(&session()?),
         Command::Events(events) => events.run(&session()?),
         Command::Adapters(adapters) => adapters.run(&environment.home, &session()?),
+        Command::Map(map) => map.run(&session()?),
         Command::Policy(policy) => policy.run(&environment.home),
         Command::Audit { limit, format } => {
             session()?.show("audit_log", json!({"limit": limit}), format)

@@ -4,6 +4,7 @@ mod arguments;
 mod dispatch;
 mod doctor;
 mod install;
+mod map;
 mod policy;
 mod session;
 mod stash;

@@ -1,7 +1,9 @@
 //! Runs commands for a person at a terminal.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
 
 use agentic_tabs_bridge::Watch;
 use agentic_tabs_hub::{Environment, Follower, Link};
@@ -86,6 +88,15 @@ fn progress_bar() -> ProgressBar {
 
 pub(crate) fn data(outcome: &Outcome) -> Result<Value> {
     Ok(serde_json::from_str(outcome.data.get())?)
+}
+
+/// A file to import, or standard input for `-`. Reading stops once it is known to be too large.
+pub(crate) fn read_input(file: &Path) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if file == "-" { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
+    let mut bytes = Vec::new();
+    source.take(agentic_tabs_exchange::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// `println!`, but a closed pipe is an error and not a panic.

@@ -1,7 +1,6 @@
 //! `stash`
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use agentic_tabs_commands::plain;
@@ -12,7 +11,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::Format;
-use crate::session::{Session, data, say};
+use crate::session::{Session, data, read_input, say};
 use crate::tabs::EVERYTHING;
 
 #[derive(Args)]
@@ -117,13 +116,7 @@ impl Stash {
 /// The file is read here, where its encoding and its line numbers are still known.
 fn import(session: &Session, file: &Path, name: Option<String>, format: Format) -> Result<()> {
     let failed = || format!("Nothing was imported from {}", file.display());
-    let source: Box<dyn Read> = if file == "-" {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(file).with_context(failed)?)
-    };
-    let mut bytes = Vec::new();
-    source.take(exchange::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(failed)?;
+    let bytes = read_input(file).with_context(failed)?;
     let exchange::Imported { mut sheet, problems, .. } =
         exchange::import(&bytes).with_context(failed)?;
     let problems: Vec<String> =

@@ -4,11 +4,21 @@ use std::sync::{Arc, Mutex, Weak};
 
 use agentic_tabs_bridge::lock;
 
+use crate::memory::Hinted;
+use crate::steps::Trail;
+
 /// One connection that runs commands. It leaves the list of clients when the last clone drops.
-#[derive(Debug)]
 pub struct Client {
     pub(crate) name: String,
     pub(crate) kind: ClientKind,
+    pub(crate) trail: Mutex<Trail>,
+    pub(crate) hinted: Mutex<Hinted>,
+}
+
+impl Client {
+    pub(crate) fn new(name: String, kind: ClientKind) -> Self {
+        Self { name, kind, trail: Mutex::default(), hinted: Mutex::default() }
+    }
 }
 
 /// Where a client's commands come from.
@@ -25,7 +35,7 @@ pub(crate) struct Clients(Mutex<Vec<Weak<Client>>>);
 
 impl Clients {
     pub(crate) fn join(&self, name: &str, kind: ClientKind) -> Arc<Client> {
-        let client = Arc::new(Client { name: crate::text::shorten(name, 60), kind });
+        let client = Arc::new(Client::new(crate::text::shorten(name, 60), kind));
         let mut clients = lock(&self.0);
         clients.retain(|client| client.strong_count() > 0);
         clients.push(Arc::downgrade(&client));

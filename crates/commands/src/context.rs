@@ -1,7 +1,7 @@
 //! One call: who made it, what it may do, and the gate that decides.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use agentic_tabs_bridge::{Reporter, lock};
 use agentic_tabs_planner::{Snapshot, site_of};
@@ -15,7 +15,7 @@ use crate::browsers::Browsers;
 use crate::catalog::{Effect, Entry};
 use crate::services::{now, storage};
 use crate::settings::{Permissions, Settings, SettingsError};
-use crate::steps::Pace;
+use crate::steps::{Course, Pace};
 use crate::{Client, ClientKind, Services};
 
 /// The most sites in one line of the audit log.
@@ -33,6 +33,7 @@ pub(crate) struct Context {
     pub(crate) consent: Mutex<Consent>,
     sites: Mutex<BTreeSet<String>>,
     pace: Mutex<Pace>,
+    course: Mutex<Course>,
     images: Mutex<Vec<String>>,
 }
 
@@ -53,13 +54,14 @@ impl Context {
             consent: Mutex::default(),
             sites: Mutex::default(),
             pace: Mutex::default(),
+            course: Mutex::default(),
             images: Mutex::default(),
         }
     }
 
     /// For work that goes on after its `owner` has left, with the permissions that it has now.
     pub(crate) fn unattended(services: &Arc<Services>, owner: &str) -> Self {
-        let client = Client { name: owner.to_owned(), kind: ClientKind::Frontend };
+        let client = Client::new(owner.to_owned(), ClientKind::Frontend);
         Self::new(Arc::clone(services), Arc::new(client), Reporter::default())
     }
 
@@ -142,6 +144,10 @@ impl Context {
     /// `snapshot` without the tabs that this client may not read or change.
     pub(crate) fn workable(&self, snapshot: Snapshot) -> Snapshot {
         retain(snapshot, |url| self.permissions.allows_site(url))
+    }
+
+    pub(crate) fn course(&self) -> MutexGuard<'_, Course> {
+        lock(&self.course)
     }
 
     pub(crate) fn pace(&self) -> Pace {

@@ -12,6 +12,7 @@ mod context;
 mod dashboard;
 mod health;
 mod help;
+mod memory;
 mod operation;
 mod organize;
 mod page;

@@ -17,7 +17,7 @@ use crate::organize::Plans;
 use crate::page::{Screenshots, Sharing};
 use crate::settings::Settings;
 use crate::watch::{self, Watch};
-use crate::{catalog, operation};
+use crate::{catalog, operation, steps};
 
 /// Everything that a hub owns, apart from its sockets.
 pub struct Services {
@@ -100,7 +100,8 @@ impl Services {
         })?;
         let kind = client.kind;
         let cx = Context::new(Arc::clone(&self), client, reporter);
-        let result = cx.run(command, args).await.map(|outcome| cx.with_images(outcome));
+        let result =
+            steps::perform(&cx, command, args).await.map(|outcome| cx.with_images(outcome));
         // The popup polls, and would swallow news that an agent or a person should get.
         match (kind == ClientKind::Frontend).then(|| self.news()).flatten() {
             Some(news) => {

@@ -63,6 +63,22 @@ pub fn export(sheet: &Sheet, format: Format) -> String {
     }
 }
 
+/// The text of a JSON file, whatever its encoding and line ends, and without a code fence around it.
+///
+/// # Errors
+///
+/// When the file is too large, empty or not text.
+pub fn json_text(bytes: &[u8]) -> Result<String, ImportError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(ImportError::TooLarge);
+    }
+    let text = decode::to_text(bytes)?;
+    if text.trim().is_empty() {
+        return Err(ImportError::Empty);
+    }
+    Ok(json::find(&text).unwrap_or(text.as_str().into()).into_owned())
+}
+
 /// Reads a list of tabs, telling its format and encoding from the content.
 ///
 /// A bad line becomes a [`Problem`] and the rest is kept, so the sheet may hold no tabs. Every

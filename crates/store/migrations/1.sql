@@ -127,3 +127,39 @@ CREATE TABLE signals (
   state TEXT NOT NULL,
   PRIMARY KEY (adapter, browser, event_type, subject)
 ) STRICT;
+
+CREATE TABLE apps (
+  id INTEGER PRIMARY KEY,
+  origin TEXT NOT NULL,
+  key TEXT NOT NULL COLLATE NOCASE,
+  UNIQUE (origin, key)
+) STRICT;
+
+-- AUTOINCREMENT, so that an id in an old conversation never means another entry.
+CREATE TABLE map_entries (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  app INTEGER NOT NULL REFERENCES apps ON DELETE CASCADE,
+  pattern TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  purpose TEXT NOT NULL COLLATE NOCASE,
+  payload TEXT NOT NULL,
+  verified_at INTEGER,
+  failed_at INTEGER,
+  use_count INTEGER NOT NULL DEFAULT 0,
+  fail_count INTEGER NOT NULL DEFAULT 0,
+  UNIQUE (app, pattern, kind, purpose)
+) STRICT;
+
+CREATE TABLE flows (
+  id INTEGER PRIMARY KEY,
+  app INTEGER NOT NULL REFERENCES apps ON DELETE CASCADE,
+  name TEXT NOT NULL COLLATE NOCASE,
+  description TEXT,
+  origins TEXT NOT NULL,
+  steps TEXT NOT NULL,
+  verified_at INTEGER,
+  failed_at INTEGER,
+  use_count INTEGER NOT NULL DEFAULT 0,
+  fail_count INTEGER NOT NULL DEFAULT 0,
+  UNIQUE (app, name)
+) STRICT;

@@ -63,6 +63,11 @@ fn the_sample_of_every_format_opens_whole() {
         assert_eq!(store.successors().unwrap()[&TabId(2)], TabId(3));
         let stashed = &store.stashed_tabs("later").unwrap()[0];
         assert!(stashed.title == "Café" && stashed.group.as_ref().unwrap().collapsed);
+        let app = &store.apps(Some("https://a.test")).unwrap()[0];
+        assert_eq!(
+            (app.entries[0].trust.failed_at, &*app.flows[0].origins[0]),
+            (Some(1798000001), "https://pay.test")
+        );
         assert_eq!(store.audit_log(9).unwrap()[0].sites, ["gov.test", "a.test"]);
         assert_eq!(store.monitors().unwrap()[0].runs.next, 1798000300);
         assert_eq!(store.baseline(1).unwrap().unwrap(), "5 €");

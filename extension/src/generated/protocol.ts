@@ -28,6 +28,7 @@ export interface BrowserCalls {
   releasePage: { request: ReleasePage; reply: null };
   readPage: { request: ReadPage; reply: PageView };
   findElements: { request: FindElements; reply: FoundElements };
+  recallRef: { request: RecallRef; reply: Signals };
   describePage: { request: DescribePage; reply: PageState };
   act: { request: Act; reply: Effects };
   stageFile: { request: StageFile; reply: null };
@@ -76,7 +77,11 @@ brief: boolean,
 /**
  * Find the target and stop.
  */
-dryRun: boolean, };
+dryRun: boolean, 
+/**
+ * Act only while the tab is at one of these.
+ */
+origins: Array<string> | null, };
 
 export type Action = { "kind": "load" } | { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "wait", until: Condition, } | { "kind": "click", at: Spot, button: Button, count: number, modifiers: Array<Modifier>, } | { "kind": "hover", at: Spot, } | { "kind": "type", target: Target | null, text: string, append: boolean, keys: boolean, submit: boolean, } | { "kind": "select", target: Target, options: Array<string>, } | { "kind": "check", target: Target, checked: boolean, } | { "kind": "press", target: Target | null, chord: Chord, count: number, } | { "kind": "scroll", target: Target | null, way: Way | null, pixels: number | null, } | { "kind": "drag", target: Target, to: Target, } | { "kind": "upload", target: Target, } | { "kind": "download", from: Source, } | { "kind": "answer", accept: boolean, text: string | null, };
 
@@ -170,7 +175,11 @@ export type Effects = {
 /**
  * What was acted on, as it was before.
  */
-element: Element | null, 
+element: Element | null, mends: Array<Mend>, 
+/**
+ * The input went to a secret field.
+ */
+secret: boolean, 
 /**
  * The page that the tab went to. Absent if it stayed, or if it closed.
  */
@@ -314,6 +323,8 @@ each: string | null, cells: Array<Cell>, };
 
 export type MarkOpened = { tab: TabKey, agent: string, };
 
+export type Mend = { was: Signals, now: Signals, };
+
 export type Modifier = "alt" | "control" | "meta" | "shift";
 
 export type MoveGroup = { member: TabKey, window: WindowId, };
@@ -442,6 +453,8 @@ maxTokens: number, };
 
 export type ReadText = { tab: TabKey, wake: boolean, };
 
+export type RecallRef = { tab: TabKey, number: number, };
+
 export type ReleasePage = { tab: TabKey, };
 
 export type RequestCard = { id: string, client: string, browser: string, command: string, 
@@ -482,9 +495,21 @@ export type ShowStashes = { query: string, };
 
 export type Signals = { role: string, name: string, label?: string, testId?: string, placeholder?: string, id?: string, 
 /**
- * The `name` attribute.
+ * The `name` attribute; for a checkbox or radio button with a value, `name=value`.
  */
 fieldName?: string, href?: string, 
+/**
+ * The text of its row, if it is one of a kind. Empty if nothing tells them apart.
+ */
+row?: string, 
+/**
+ * The origin of its frame, if that is not the page's.
+ */
+frame?: string, 
+/**
+ * The selector that it was found by, if any.
+ */
+css?: string, 
 /**
  * Texts of its row or surroundings, the most telling first.
  */
@@ -600,7 +625,7 @@ export type TakeScreenshot = { terms: Terms, target: Target | null, fullPage: bo
 
 export type TakeSnapshot = Record<symbol, never>;
 
-export type Target = { "by": "ref", number: number, } | { "by": "role", role: string, name: string, } | { "by": "css", selector: string, } | { "by": "text", text: string, };
+export type Target = { "by": "ref", number: number, } | { "by": "role", role: string, name: string, } | { "by": "css", selector: string, } | { "by": "text", text: string, } | { "by": "locator", signals: Signals, };
 
 export type TendScripts = { tab: TabKey, scripts: Array<LoadedScript>, };
 

@@ -10,7 +10,15 @@ import { unveil, veil } from "./act/veil";
 import { nextChange, nextFrame, quiet, rest, traverse } from "./activity";
 import { childGreeted, expectChild, greetParent } from "./frames";
 import { Detached } from "./nodes";
-import { attributes, checked, documentState, partAt, resources, select } from "./scan/inspect";
+import {
+  attributes,
+  attributesOfAll,
+  checked,
+  documentState,
+  partAt,
+  resources,
+  select,
+} from "./scan/inspect";
 import { scan } from "./scan/walk";
 import { secretValues } from "./secrets";
 import { hostScript, keepScripts } from "./watch/host";
@@ -22,7 +30,7 @@ const methods = {
   ...{ quiet, nextChange, nextFrame, rest, traverse },
   ...{ expectChild, greetParent, childGreeted },
   ...{ reach, lift, under, bounds, field, focus, focused, holds, pick, choose, scroll, reveal },
-  ...{ veil, unveil },
+  ...{ veil, unveil, attributesOfAll },
   ...{ revision, sample, survey, hostScript, keepScripts },
   ...events,
   ...files,

@@ -17,7 +17,7 @@ pub use schema::Schema;
 
 use crate::context::Context;
 use crate::settings::Preset;
-use crate::{archive, health, help, organize, page, steps, tabs, text, watch};
+use crate::{archive, health, help, memory, organize, page, steps, tabs, text, watch};
 
 /// Every command, in the order of the manual.
 pub static CATALOG: &[Entry] = &[
@@ -62,6 +62,16 @@ pub static CATALOG: &[Entry] = &[
     Entry::of::<page::Eval>(),
     Entry::of::<steps::Do>(),
     Entry::of::<help::Help>(),
+    Entry::of::<steps::Repeat>(),
+    Entry::of::<memory::MapSave>(),
+    Entry::of::<memory::MapRecall>(),
+    Entry::of::<memory::FlowRun>(),
+    Entry::of::<memory::MapRecordUse>(),
+    Entry::of::<memory::MapRenameApp>(),
+    Entry::of::<memory::MapForget>(),
+    Entry::of::<memory::MapList>(),
+    Entry::of::<memory::MapExport>(),
+    Entry::of::<memory::MapImport>(),
     Entry::of::<archive::FindTabs>(),
     Entry::of::<archive::History>(),
     Entry::of::<archive::StashSave>(),
@@ -106,6 +116,8 @@ pub(crate) enum Role {
     Opens,
     /// It acts on a page and reports what changed.
     Acts,
+    /// It runs steps of its own.
+    Runs,
     Other,
 }
 

@@ -22,11 +22,12 @@ pub(crate) use close::{CleanupTabs, CloseTab};
 pub(crate) use eval::Eval;
 pub(crate) use inspect::{Find, GetState};
 pub(crate) use logs::{Console, Network};
-pub(crate) use read::{ExtractText, Read, Snapshot, glance};
+pub(crate) use read::{ExtractText, Read, Snapshot, budget, glance};
 pub(crate) use screenshot::{Screenshot, Screenshots};
 pub(crate) use sharing::Sharing;
 pub(crate) use tabs::{ActivateTab, ClaimTab, GetActiveTab, OpenTab, ReleaseTab};
-pub(crate) use target::Address;
+pub(crate) use target::{Address, Named};
+pub(crate) use visit::{recall_ref, url_of};
 
 /// What can stop a read, for the help.
 const READ_ERRORS: &[ErrorCode] = &[

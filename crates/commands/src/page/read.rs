@@ -12,6 +12,7 @@ use super::target::Named;
 use super::visit::{Visit, printable};
 use crate::catalog::{self, Command, Effect};
 use crate::context::Context;
+use crate::memory::Hint;
 use crate::paging::is_default;
 use crate::settings::Preset;
 use crate::tabs::invalid;
@@ -71,9 +72,11 @@ pub(crate) struct Reading {
     title: String,
     url: String,
     text: String,
+    #[serde(flatten)]
+    hint: Option<Hint>,
 }
 
-pub(super) fn budget(max_tokens: Option<u32>) -> Result<u32, Fault> {
+pub(crate) fn budget(max_tokens: Option<u32>) -> Result<u32, Fault> {
     match max_tokens.unwrap_or(DEFAULT_TOKENS) {
         ..MIN_TOKENS => Err(invalid(&format!("maxTokens is at least {MIN_TOKENS}."))),
         tokens @ ..=MAX_TOKENS => Ok(tokens),
@@ -86,6 +89,7 @@ impl Read {
     async fn read(self, cx: &Context, from_top: bool, timeout_ms: u32) -> Result<Reading, Fault> {
         let max_tokens = budget(self.max_tokens)?;
         let visit = Visit::look(cx, self.tab_id).await?;
+        let hint = Hint::due(cx, &visit.url).filter(|hint| hint.tokens() * 3 <= max_tokens);
         let call = ReadPage {
             terms: visit.terms(timeout_ms),
             mode: self.mode.unwrap_or(ReadMode::Outline),
@@ -93,7 +97,7 @@ impl Read {
             target: self.target.as_ref().map(Named::target),
             cursor: self.cursor,
             from_top,
-            max_tokens,
+            max_tokens: max_tokens - hint.as_ref().map_or(0, Hint::tokens),
         };
         let view = visit.ask(call).await?;
         Ok(Reading {
@@ -105,6 +109,7 @@ impl Read {
             title: text::plain(&view.page.title),
             url: text::plain(&view.page.url),
             text: printable(&view.text),
+            hint: hint.and_then(|hint| hint.give(cx, &view.page.url)),
         })
     }
 }
@@ -195,6 +200,7 @@ impl fmt::Display for Reading {
         if self.cut {
             write!(f, " (too large to scan whole)")?;
         }
-        write!(f, "\n{}", text::Untrusted(&self.text))
+        write!(f, "\n{}", text::Untrusted(&self.text))?;
+        self.hint.iter().try_for_each(|hint| write!(f, "\n{hint}"))
     }
 }

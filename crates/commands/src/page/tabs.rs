@@ -93,11 +93,11 @@ impl Command for OpenTab {
             cx.browsers().one(Which { name: self.browser.as_deref(), ..Which::default() }).await?;
         let title = text::shorten(self.group.as_deref().unwrap_or(&cx.client.name), 60);
         let group = (!title.eq_ignore_ascii_case("none")).then_some(title);
-        let key = browser.change(OpenPage { url, active: self.active, group }).await?;
+        let key = browser.change(OpenPage { url: url.clone(), active: self.active, group }).await?;
         let tab = adopt(cx, &browser, key).await?;
         cx.services.sharing.claim(&cx.client, tab)?;
         cx.services.sharing.used(&cx.client, tab);
-        let loaded = perform(&Visit { cx, browser, tab, key }, Action::Load, timeout).await;
+        let loaded = perform(&Visit { cx, browser, tab, key, url }, Action::Load, timeout).await;
         loaded.map_err(|fault| fault.and(format!("Tab {tab} stays open.")))
     }
 }

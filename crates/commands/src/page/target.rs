@@ -1,11 +1,12 @@
 //! The two small languages of page commands: targets, and the URLs that a tab may be sent to.
 
-use agentic_tabs_protocol::calls::page::Target;
+use agentic_tabs_protocol::calls::page::{Signals, Target};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
 
 const MAX_TARGET_CHARS: usize = 2000;
+const MAX_LOCATOR_BYTES: usize = 16 << 10;
 const MAX_URL_BYTES: usize = 32 << 10;
 
 /// The roles that an outline shows. Any other first word is part of a text.
@@ -29,6 +30,11 @@ impl TryFrom<String> for Named {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.starts_with("{\"") && text.len() <= MAX_LOCATOR_BYTES {
+            return locator(&text)
+                .map(Self)
+                .ok_or("a locator has a role, a name, and only the keys that map_recall shows");
+        }
         if text.chars().nth(MAX_TARGET_CHARS).is_some() {
             return Err("a target is at most 2,000 characters");
         }
@@ -40,6 +46,14 @@ impl TryFrom<String> for Named {
             _ => Ok(Self(target)),
         }
     }
+}
+
+/// The JSON of an element's signals, as flows and the map store it.
+fn locator(json: &str) -> Option<Target> {
+    let mut signals: Box<Signals> = serde_json::from_str(json).ok()?;
+    signals.role = signals.role.trim().to_ascii_lowercase();
+    let is_word = signals.role.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    (is_word && !signals.role.is_empty()).then_some(Target::Locator { signals })
 }
 
 fn parse(text: &str) -> Target {

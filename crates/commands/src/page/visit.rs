@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use agentic_tabs_planner::{Tab, TabId};
-use agentic_tabs_protocol::calls::page::{LocatePage, Terms};
+use agentic_tabs_protocol::calls::page::{LocatePage, RecallRef, Signals, Terms};
 use agentic_tabs_protocol::calls::{Call, TabKey};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use schemars::JsonSchema;
@@ -45,6 +45,8 @@ pub(crate) struct Visit<'a> {
     pub(super) browser: Browser,
     pub(super) tab: TabId,
     pub(super) key: TabKey,
+    /// Where the tab was when the visit began.
+    pub(super) url: String,
 }
 
 impl<'a> Visit<'a> {
@@ -78,7 +80,8 @@ impl<'a> Visit<'a> {
             _ => fault,
         })?;
         cx.touch(&url)?;
-        Ok(Self { cx, browser, tab, key })
+        cx.course().enter(tab, &url)?;
+        Ok(Self { cx, browser, tab, key, url })
     }
 
     pub(super) fn terms(&self, timeout_ms: u32) -> Terms {
@@ -103,6 +106,21 @@ impl<'a> Visit<'a> {
         let deadline = Duration::from_millis(timeout_ms.into()) + AFTERMATH;
         self.browser.change_within(call, deadline).await.map_err(printable_fault)
     }
+}
+
+/// The URL of the tab that a read would mean.
+pub(crate) async fn url_of(cx: &Context, tab: Option<TabId>) -> Result<String, Fault> {
+    Ok(Visit::look(cx, tab).await?.url)
+}
+
+/// The element that a ref of the tab stood for.
+pub(crate) async fn recall_ref(
+    cx: &Context,
+    tab: Option<TabId>,
+    number: u32,
+) -> Result<Signals, Fault> {
+    let visit = Visit::look(cx, tab).await?;
+    visit.ask(RecallRef { tab: visit.key, number }).await
 }
 
 /// The tab that a change means. It is never the person's by default.

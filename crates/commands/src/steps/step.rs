@@ -1,143 +1,68 @@
-//! One step: from what a model wrote to a command with checked arguments.
-
-use std::borrow::Cow;
+//! One step: a command with checked arguments.
 
 use agentic_tabs_planner::TabId;
 use agentic_tabs_protocol::Fault;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::Do;
-use crate::catalog::{self, Command, Entry, Role};
-use crate::tabs::invalid;
-use crate::text::bare;
+use super::draft::{Draft, RawStep, TARGET_KEYS};
+use crate::catalog::{Entry, Role};
+use crate::context::Context;
 
-/// A step as it was sent. Which keys it may have depends on its command.
-#[derive(Deserialize)]
-pub(super) struct RawStep(Map<String, Value>);
-
-impl JsonSchema for RawStep {
-    fn schema_name() -> Cow<'static, str> {
-        "Step".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "type": "object",
-            "properties": {
-                "do": { "type": "string" },
-                "target": { "type": "string", "description": "e12, button \"Save\", css=#id, or a label or text" },
-                "value": { "type": "string", "description": "URL, text, key or option" },
-                "args": { "type": "object", "description": "Other parameters" },
-            },
-            "required": ["do"],
-        })
-    }
-}
-
-pub(super) struct Step {
+pub(crate) struct Step {
     pub(super) command: &'static Entry,
     args: Map<String, Value>,
     /// The step itself says which tab it is for.
     names_tab: bool,
+    /// The steps that it runs in turn.
+    inner: Vec<RawStep>,
 }
 
 impl Step {
-    pub(super) fn read(RawStep(raw): &RawStep, tab: Option<TabId>) -> Result<Self, Fault> {
-        let mut args = raw.clone();
-        let Some(Value::String(name)) = take(&mut args, "do") else {
-            return Err(invalid(r#"A step needs "do", the name of a command."#));
-        };
-        let command = catalog::find(&name)?;
-        if command.name == Do::NAME {
-            return Err(invalid("A step cannot be do itself. List its steps in place."));
-        }
-        for (key, value) in further(take(&mut args, "args"))? {
-            add(&mut args, &key, value)?;
-        }
-        args.retain(|key, value| {
-            !value.is_null() && (value != "" || takes(command, key) || key == "value")
-        });
-        if let Some(value) = (!takes(command, "value")).then(|| take(&mut args, "value")).flatten()
-        {
-            match command.main() {
-                Some(main) if value != "" || get(&args, main).is_none() => {
-                    add(&mut args, main, value)?
-                }
-                None if value != "" => {
-                    return Err(invalid(&format!(
-                        "{} takes no value. Example: {}",
-                        command.name, command.example
-                    )));
-                }
-                _ => {}
+    pub(super) fn read(raw: &RawStep, tab: Option<TabId>) -> Result<Self, Fault> {
+        let draft = Draft::read(raw)?;
+        let names_tab = draft.args.contains_key("tabId");
+        let wants_tab = !names_tab && !draft.args.contains_key("tabIds") && draft.takes("tabId");
+        let inner = if draft.command.role == Role::Runs { draft.inner() } else { Vec::new() };
+        let Draft { command, mut args } = draft;
+        args.extend(tab.filter(|_| wants_tab).map(|tab| ("tabId".to_owned(), tab.0.into())));
+        // A command takes a locator as the JSON text of one.
+        for (key, target) in &mut args {
+            if TARGET_KEYS.contains(&key.as_str()) && target.is_object() {
+                *target = target.to_string().into();
             }
         }
-        let names_tab = get(&args, "tabId").is_some_and(|tab| tab != "");
-        let wants_tab = !names_tab && get(&args, "tabIds").is_none() && takes(command, "tabId");
-        if let Some(tab) = tab.filter(|_| wants_tab) {
-            take(&mut args, "tabId");
-            args.insert("tabId".into(), tab.0.into());
-        }
         command.check(args.clone().into())?;
-        Ok(Self { command, args, names_tab })
+        Ok(Self { command, args, names_tab, inner })
     }
 
     pub(super) fn args(&self) -> Value {
         self.args.clone().into()
     }
 
+    /// Refuses a step that the client may not run, or that holds one.
+    pub(super) fn permit(&self, cx: &Context) -> Result<(), Fault> {
+        cx.permissions.check(self.command)?;
+        self.inner.iter().try_for_each(|raw| cx.permissions.check(Draft::read(raw)?.command))
+    }
+
     /// Whether the steps after it are for the tab that it opens or names.
     pub(super) fn moves_on(&self) -> bool {
-        self.command.role == Role::Opens || (self.names_tab && self.command.role == Role::Acts)
+        match self.command.role {
+            Role::Opens | Role::Runs => true,
+            Role::Acts => self.names_tab,
+            Role::Other => false,
+        }
     }
 
     /// Whether this is an action in the tab of the action before it.
     pub(super) fn continues(&self, before: &Self) -> bool {
-        self.command.role == Role::Acts && !self.names_tab && before.command.role != Role::Other
+        let follows_action = matches!(before.command.role, Role::Opens | Role::Acts);
+        self.command.role == Role::Acts && !self.names_tab && follows_action
     }
 
     /// Whether it sets the size of its own reply.
     pub(super) fn asks_for_more(&self) -> bool {
-        ["maxTokens", "maxChars", "limit"].iter().any(|key| get(&self.args, key).is_some())
-    }
-}
-
-fn takes(command: &Entry, key: &str) -> bool {
-    command.parameters().any(|(name, _)| bare(name) == bare(key))
-}
-
-fn get<'a>(args: &'a Map<String, Value>, key: &str) -> Option<&'a Value> {
-    args.iter().find(|(name, _)| bare(name) == bare(key)).map(|(_, value)| value)
-}
-
-fn take(args: &mut Map<String, Value>, key: &str) -> Option<Value> {
-    let name = args.keys().find(|name| bare(name) == bare(key))?.clone();
-    args.shift_remove(&name)
-}
-
-fn add(args: &mut Map<String, Value>, key: &str, value: Value) -> Result<(), Fault> {
-    match take(args, key) {
-        Some(earlier) if !earlier.is_null() && earlier != "" && earlier != value => {
-            Err(invalid(&format!("{} is given twice.", crate::text::shorten(key, 40))))
-        }
-        _ => {
-            args.insert(key.to_owned(), value);
-            Ok(())
-        }
-    }
-}
-
-/// The keys of `args`, which is an object or the JSON text of one.
-fn further(args: Option<Value>) -> Result<Map<String, Value>, Fault> {
-    let wrong = || invalid("args must be an object, or the JSON text of one.");
-    match args.unwrap_or_default() {
-        Value::Null => Ok(Map::new()),
-        Value::Object(args) => Ok(args),
-        Value::String(text) if text.trim().is_empty() => Ok(Map::new()),
-        Value::String(text) => serde_json::from_str(&text).map_err(|_| wrong()),
-        _ => Err(wrong()),
+        ["maxTokens", "maxChars", "limit"].iter().any(|key| self.args.contains_key(*key))
     }
 }
 

@@ -92,6 +92,11 @@ impl Transcript {
         Fault { code: fault.code, message, details }
     }
 
+    /// What the steps said, with no heading.
+    pub(super) fn lines(&self) -> String {
+        self.said().collect::<Vec<_>>().join("\n")
+    }
+
     fn said(&self) -> impl Iterator<Item = String> {
         let spoke = self.steps.iter().enumerate().filter(|(_, ran)| !ran.text.is_empty());
         spoke.map(|(at, Ran { command, text, .. })| format!("{}. {command}: {text}", at + 1))

@@ -8,6 +8,7 @@ mod crashes;
 mod dashboard;
 mod http;
 mod install;
+mod memory;
 mod organize;
 mod pages;
 mod pairing;

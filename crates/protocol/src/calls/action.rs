@@ -5,7 +5,7 @@
 use schemars::JsonSchema;
 
 use super::TabKey;
-use super::page::{Dialog, Element, PageInfo, Target, Terms};
+use super::page::{Dialog, Element, PageInfo, Signals, Target, Terms};
 
 /// The most that one upload may hold.
 pub const MAX_UPLOAD_BYTES: u64 = 25 << 20;
@@ -19,6 +19,8 @@ messages! {
         pub brief: bool,
         /// Find the target and stop.
         pub dry_run: bool,
+        /// Act only while the tab is at one of these.
+        pub origins: Option<Vec<String>>,
     }
 
     #[serde(tag = "kind", rename_all_fields = "camelCase")]
@@ -128,6 +130,9 @@ messages! {
     pub struct Effects {
         /// What was acted on, as it was before.
         pub element: Option<Element>,
+        pub mends: Vec<Mend>,
+        /// The input went to a secret field.
+        pub secret: bool,
         /// The page that the tab went to. Absent if it stayed, or if it closed.
         pub arrived: Option<PageInfo>,
         /// What the agent should know, in the extension's words.
@@ -137,6 +142,12 @@ messages! {
         pub opened: Vec<OpenedTab>,
         pub dialog: Option<Dialog>,
         pub downloads: Vec<Download>,
+    }
+
+    /// A locator that failed, and the one element that its other signals identified.
+    pub struct Mend {
+        pub was: Signals,
+        pub now: Signals,
     }
 
     pub struct OpenedTab {

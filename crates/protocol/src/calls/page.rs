@@ -16,6 +16,7 @@ calls! {
     "releasePage": ReleasePage => (),
     "readPage": ReadPage => PageView,
     "findElements": FindElements => FoundElements,
+    "recallRef": RecallRef => Signals,
     "describePage": DescribePage => PageState,
     "act": Act => Effects,
     "stageFile": StageFile => (),
@@ -56,6 +57,8 @@ messages! {
         Css { selector: String },
         /// A label or visible text.
         Text { text: String },
+        /// An element as it once was. If it has changed, its other signals may still find it.
+        Locator { signals: Box<Signals> },
     }
 
     #[derive(JsonSchema)]
@@ -66,7 +69,8 @@ messages! {
 
     /// What an element can be known by, in this document and in later versions of the page.
     #[cfg_attr(feature = "typescript", ts(optional_fields))]
-    #[derive(JsonSchema)]
+    #[derive(Default, PartialEq, Eq, JsonSchema)]
+    #[serde(deny_unknown_fields)]
     pub struct Signals {
         pub role: String,
         pub name: String,
@@ -78,12 +82,22 @@ messages! {
         pub placeholder: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub id: Option<String>,
-        /// The `name` attribute.
+        /// The `name` attribute; for a checkbox or radio button with a value, `name=value`.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub field_name: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub href: Option<String>,
+        /// The text of its row, if it is one of a kind. Empty if nothing tells them apart.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub row: Option<String>,
+        /// The origin of its frame, if that is not the page's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub frame: Option<String>,
+        /// The selector that it was found by, if any.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub css: Option<String>,
         /// Texts of its row or surroundings, the most telling first.
+        #[serde(default)]
         pub nearby: Vec<String>,
     }
 
@@ -178,6 +192,12 @@ messages! {
     pub struct FoundElements {
         pub total: u32,
         pub elements: Vec<Element>,
+    }
+
+    /// Asks what a ref stood for when it was given.
+    pub struct RecallRef {
+        pub tab: TabKey,
+        pub number: u32,
     }
 
     pub struct DescribePage {

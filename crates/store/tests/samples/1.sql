@@ -12,3 +12,7 @@ INSERT INTO scripts VALUES (1, 'visits', 'cli', 'a.test', 1, NULL, NULL, 'emit("
 INSERT INTO events VALUES (1, 'monitor price', 1798000000, 'a.test', 'MONITOR_CHANGED', 'price', 'https://a.test/', '{"added":["5 €"],"removed":[]}');
 INSERT INTO readers VALUES ('["cli",null,null,null]', 1, 1798000000);
 INSERT INTO signals VALUES ('gmail', 'b1', 'GMAIL_UNREAD_COUNT', 'mail.google.com 0', 1798000000, '{"unread":3}');
+INSERT INTO apps VALUES (1, 'https://a.test', 'shop');
+INSERT INTO map_entries VALUES (1, 1, '/orders/:id', 'gotcha', 'Saving', '{"note":"It is slow","workaround":"Wait"}', 1798000000, 1798000001, 2, 1);
+INSERT INTO flows VALUES (1, 1, 'search', 'Finds a product', '["https://pay.test"]',
+  '[{"do":"type","target":{"role":"searchbox","name":"Search","nearby":[]},"text":"<QUERY>"}]', 1798000000, NULL, 3, 0);

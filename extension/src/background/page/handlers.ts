@@ -6,6 +6,7 @@ import { idOf } from "../tabs/keys";
 import { act } from "./act/perform";
 import { evaluate } from "./evaluate";
 import { readConsole, readNetwork } from "./logs";
+import { recallRef } from "./mend/signals";
 import { openPage, showPage } from "./open";
 import { listOpened, markOpened } from "./opened";
 import { describe, find, read } from "./read";
@@ -33,6 +34,7 @@ export const pageHandlers = {
   releasePage: ({ tab }) => Session.release(idOf(tab)),
   readPage: visiting(read),
   findElements: visiting(find),
+  recallRef: (call) => Session.use(idOf(call.tab), async (session) => recallRef(session, call)),
   describePage: visiting(describe),
   act: visiting(act),
   stageFile: (piece) => Session.use(idOf(piece.tab), (session) => stage(session, piece)),

@@ -1,9 +1,11 @@
 /** Turns a target into exactly one element, or into an error that helps to name it better. */
 
 import { Fault } from "../../fault";
-import type { Element, Target } from "../../generated/protocol";
+import type { Element, Signals, Target } from "../../generated/protocol";
 import type { Match } from "../../page/scan/inspect";
 import { clip } from "../../page/strings";
+import { candidatesFor, isPlausible, relocate } from "./mend/relocate";
+import { placeOf } from "./mend/signals";
 import { matchRole, matchText, type Want } from "./outline/match";
 import { rank } from "./outline/rank";
 import { identitiesOf } from "./outline/refs";
@@ -18,7 +20,9 @@ export function spell(target: Target): string {
   if (target.by === "ref") return `e${target.number}`;
   if (target.by === "css") return `css=${clip(target.selector, 200)}`;
   if (target.by === "text") return JSON.stringify(clip(target.text, 200));
-  return `${target.role} ${JSON.stringify(clip(target.name, 200))}`;
+  const { role, name } = target.by === "locator" ? target.signals : target;
+  const row = target.by === "locator" && target.signals.row;
+  return `${role} ${JSON.stringify(clip(name, 200))}${row ? ` near ${JSON.stringify(row)}` : ""}`;
 }
 
 /** An item as the agent sees it, with the text that tells it from its look-alikes. */
@@ -34,12 +38,10 @@ export async function elementOf(visit: Visit, snapshot: Snapshot, item: Item): P
   const { href, ...attributes } = await visit.call(item.frame, "attributes", item.node);
   const signals = {
     ...attributes,
+    ...placeOf(snapshot, item, attributes),
     href: href && secrets.strikeUrls(href),
     role: item.role ?? "text",
     name: secrets.strike(clip(item.text.trim(), 200)),
-    nearby: identitiesOf(snapshot)
-      .nearby(item)
-      .map((text) => clip(text, 80)),
   };
   return { line: secrets.strike(present(visit, snapshot, item)), signals };
 }
@@ -64,7 +66,9 @@ export async function matches(
   const found =
     target.by === "css"
       ? await bySelector(visit, snapshot, target.selector)
-      : await byRef(visit, snapshot, target.number);
+      : target.by === "locator"
+        ? await byLocator(visit, snapshot, target.signals)
+        : await byRef(visit, snapshot, target.number);
   const items = (shown: boolean): Item[] =>
     found.filter((match) => match.shown === shown).map((match) => match.item);
   return { shown: items(true), hidden: items(false) };
@@ -87,6 +91,12 @@ async function bySelector(visit: Visit, snapshot: Snapshot, selector: string): P
     throw new Fault("INVALID_ARGUMENT", `${JSON.stringify(selector)} is not a CSS selector.`);
   });
   return found.flatMap((items) => items ?? []);
+}
+
+async function byLocator(visit: Visit, snapshot: Snapshot, saved: Signals): Promise<Found[]> {
+  const [only, another] = saved.css ? await bySelector(visit, snapshot, saved.css) : [];
+  if (only && !another && isPlausible(snapshot, saved, only.item)) return [only];
+  return (await relocate(visit, snapshot, saved)).map((item) => ({ item, shown: true }));
 }
 
 async function byRef(visit: Visit, snapshot: Snapshot, ref: number): Promise<Found[]> {
@@ -129,7 +139,11 @@ export async function locate(
     throw new NotYet("TIMEOUT", `${spell(target)} is hidden. Reveal it first.`);
   if (target.by === "ref") throw stale(visit, snapshot, target.number);
   const near =
-    target.by === "css" ? [] : similar(snapshot, target.by === "text" ? target.text : target.name);
+    target.by === "css"
+      ? []
+      : target.by === "locator"
+        ? candidatesFor(snapshot, target.signals)
+        : similar(snapshot, target.by === "text" ? target.text : target.name);
   const next =
     near.length > 0 ? `Similar:${listOf(visit, snapshot, near.slice(0, 4))}` : "Read the page.";
   throw new NotYet("NOT_FOUND", `Nothing on the page is ${spell(target)}. ${next}`);

@@ -62,9 +62,21 @@ export function attributes(node: number): Attributes {
     testId: brief(testIdOf(element)),
     placeholder: brief(element.getAttribute("placeholder")),
     id: brief(element.getAttribute("id")),
-    fieldName: brief(element.getAttribute("name")),
+    fieldName: brief(fieldNameOf(element)),
     href: brief(element instanceof HTMLAnchorElement ? element.href : undefined),
   };
+}
+
+/** The boxes of a group share a name, and are told apart by their values. */
+function fieldNameOf(element: Element): string | null {
+  const [name, value] = [element.getAttribute("name"), element.getAttribute("value")];
+  return name && value && element.matches("[type=checkbox], [type=radio]")
+    ? `${name}=${value}`
+    : name;
+}
+
+export function attributesOfAll(nodes: number[]): Attributes[] {
+  return nodes.map((node) => (connected(node) ? attributes(node) : {}));
 }
 
 export function checked(node: number): boolean | "mixed" | null {

@@ -12,7 +12,7 @@ mod wait;
 use agentic_tabs_planner::TabId;
 use agentic_tabs_protocol::calls::TabKey;
 use agentic_tabs_protocol::calls::action::{Act, Action};
-use agentic_tabs_protocol::calls::page::MarkOpened;
+use agentic_tabs_protocol::calls::page::{MarkOpened, PageInfo};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 pub(crate) use files::{Download, UploadFiles};
 pub(crate) use keyboard::{Press, Select, Type};
@@ -28,6 +28,7 @@ use super::visit::{DEFAULT_TIMEOUT_MS, On, Visit};
 use crate::browsers::Browser;
 use crate::catalog::{Command, Effect, Role};
 use crate::context::Context;
+use crate::memory::{Hint, Origin};
 use crate::settings::Preset;
 use crate::steps::Pace;
 
@@ -90,10 +91,17 @@ pub(super) async fn perform(
     let pace = visit.cx.pace();
     let dry_run = pace == Pace::Rehearsal;
     let terms = visit.terms(if dry_run { 0 } else { timeout_ms });
-    let call = Act { terms, action, brief: pace == Pace::Brief, dry_run };
+    let origins = visit.cx.course().bounds().map(|all| all.iter().map(Origin::to_string).collect());
+    let call = Act { terms, action, brief: pace == Pace::Brief, dry_run, origins };
     let mut effects = visit.change(call, timeout_ms).await?;
-    if let Some(page) = &effects.arrived {
-        visit.cx.touch(&page.url)?;
+    visit.cx.course().acted(visit.tab, &effects);
+    let mut hint = None;
+    if let Some(PageInfo { url, .. }) = &effects.arrived {
+        visit.cx.touch(url)?;
+        // The top of a new page is often all that an agent reads of it.
+        if pace == Pace::Full {
+            hint = Hint::due(visit.cx, url).and_then(|hint| hint.give(visit.cx, url));
+        }
     }
     let mut opened = Vec::new();
     for new in std::mem::take(&mut effects.opened) {
@@ -102,7 +110,7 @@ pub(super) async fn perform(
             opened.push(NewTab { tab_id, url: new.url });
         }
     }
-    Ok(Acted::new(visit.tab, effects, opened, pace))
+    Ok(Acted::new(visit.tab, effects, opened, pace, hint))
 }
 
 /// Names a new tab, and notes that it is this agent's to clean up.

@@ -30,6 +30,7 @@ macro_rules! checks {
         ensure!(failures.is_empty(), "{}", failures.join("\n\n"));
     }};
 }
+pub(crate) use checks;
 
 #[tokio::test]
 async fn headless() -> Result<()> {
@@ -141,15 +142,15 @@ fn url(page: &str) -> String {
     format!("http://shop.test/pages/{page}.html")
 }
 
-fn click(target: &str) -> Value {
+pub(crate) fn click(target: &str) -> Value {
     json!({"do": "click", "target": target})
 }
 
-fn type_in(target: &str, text: &str) -> Value {
+pub(crate) fn type_in(target: &str, text: &str) -> Value {
     json!({"do": "type", "target": target, "value": text})
 }
 
-fn step(command: &str, value: &str) -> Value {
+pub(crate) fn step(command: &str, value: &str) -> Value {
     json!({"do": command, "value": value})
 }
 
@@ -160,7 +161,7 @@ fn briefly(mut step: Value) -> Value {
 }
 
 /// Checks that `text` has these pieces, in this order.
-fn has(text: &str, pieces: &[&str]) -> Result<()> {
+pub(crate) fn has(text: &str, pieces: &[&str]) -> Result<()> {
     let mut rest = text;
     for piece in pieces {
         rest =
@@ -169,7 +170,7 @@ fn has(text: &str, pieces: &[&str]) -> Result<()> {
     Ok(())
 }
 
-fn lacks(text: &str, pieces: &[&str]) -> Result<()> {
+pub(crate) fn lacks(text: &str, pieces: &[&str]) -> Result<()> {
     pieces.iter().try_for_each(|piece| {
         ensure!(!text.contains(piece), "{piece:?} should not be in:\n{text}");
         Ok(())
@@ -177,12 +178,12 @@ fn lacks(text: &str, pieces: &[&str]) -> Result<()> {
 }
 
 /// The first ref after `label`.
-fn ref_after(text: &str, label: &str) -> Result<String> {
+pub(crate) fn ref_after(text: &str, label: &str) -> Result<String> {
     let number =
         text.split_once(label).and_then(|(_, rest)| rest.split_once("[e")?.1.split_once(']'));
     Ok(format!("e{}", number.with_context(|| format!("no ref follows {label:?} in:\n{text}"))?.0))
 }
 
-fn tokens(text: &str) -> usize {
+pub(crate) fn tokens(text: &str) -> usize {
     tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
 }

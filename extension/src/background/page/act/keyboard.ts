@@ -38,6 +38,7 @@ async function admit(step: Step, snapshot: Snapshot, text: string): Promise<Focu
   const focus = await step.visit.focus(snapshot.frames);
   if (focus.secret && !step.visit.terms.secrets) throw secretField();
   if (focus.secret) step.visit.session.secrets.learn([text]);
+  step.secret ||= focus.secret;
   return focus;
 }
 
@@ -87,6 +88,7 @@ export async function typeInto(
   const name = `${field.part.role} ${JSON.stringify(clip(field.part.text, 80))}`;
   if (field.secret && !visit.terms.secrets) throw secretField();
   if (field.secret) visit.session.secrets.learn([typing.text]);
+  step.secret ||= field.secret;
   if (field.kind === "list" || field.kind === "other") {
     const instead =
       field.kind === "list" ? "Use select." : "Name a text field, or click this to open one.";

@@ -4,6 +4,7 @@ import { Fault } from "../../../fault";
 import type { Effects, OpenedTab } from "../../../generated/protocol";
 import { clip } from "../../../page/strings";
 import { keyOf } from "../../tabs/keys";
+import { mendsOf } from "../mend/relocate";
 import { compare, isUrgent, writeChanges } from "../outline/changes";
 import { renderLine, Sheet } from "../outline/render";
 import type { PageLine, Snapshot } from "../outline/snapshot";
@@ -34,6 +35,8 @@ export async function report(step: Step): Promise<Effects> {
   }
   return {
     element: step.element ?? null,
+    mends: mendsOf(visit),
+    secret: step.secret,
     arrived: seen.arrived,
     changes: session.secrets.strike(seen.changes),
     notes: step.notes,

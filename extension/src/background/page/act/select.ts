@@ -26,6 +26,7 @@ export async function select(step: Step, target: Target, options: string[]): Pro
         "That list takes a payment detail. Ask the person to fill it in.",
       );
     }
+    step.secret ||= secret;
     if (kind !== "list") return false;
     await aim(visit, snapshot, item, "field");
     step.begin();

@@ -2,6 +2,8 @@
 
 import type { Act, Element, Target } from "../../../generated/protocol";
 import { elementOf, locate } from "../locate";
+import { stayWithin } from "../mend/fence";
+import { awaitOriginal } from "../mend/relocate";
 import type { Want } from "../outline/match";
 import type { Frame, Item, Snapshot } from "../outline/snapshot";
 import { capture } from "../tab/capture";
@@ -28,6 +30,8 @@ export class Step {
   /** Report what has come into view, whether or not it is new. */
   scrolled = false;
   usedPageEvents = false;
+  /** Its input was for a secret field. */
+  secret = false;
 
   constructor(
     readonly visit: Visit,
@@ -38,6 +42,7 @@ export class Step {
 
   async look(): Promise<Snapshot> {
     const snapshot = await capture(this.visit, { watch: true });
+    if (!this.began) stayWithin(this.request, snapshot);
     if (!this.began) this.before = snapshot;
     return snapshot;
   }
@@ -52,6 +57,7 @@ export class Step {
     return this.visit.retry(async () => {
       const snapshot = await this.look();
       const item = await locate(this.visit, snapshot, target, want, options);
+      awaitOriginal(this.visit);
       await this.choose(item, snapshot);
       return use(item, snapshot);
     });

@@ -73,6 +73,11 @@ export class Identities {
     return marks.length > 0 ? marks : this.#texts(item, this.#nearestDepth(item)).slice(0, 4);
   }
 
+  /** Every text of an item's row. */
+  rowOf(item: Item): string[] {
+    return this.#group(kindOf(item.role, item.text)).rows.get(item)?.texts ?? [];
+  }
+
   /** The text that tells an item from its look-alikes, if it has any. */
   distinction(item: Item): string | undefined {
     const alone = this.#kinds.get(kindOf(item.role, item.text))?.length === 1;

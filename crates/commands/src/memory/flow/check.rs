@@ -1,0 +1,137 @@
+//! What steps must be like to be stored.
+
+use agentic_tabs_bridge::lock;
+use agentic_tabs_protocol::calls::page::Target;
+use agentic_tabs_protocol::{ErrorCode, Fault};
+use serde_json::{Value, json};
+
+use super::general::{MIN_SECRET_CHARS, secrets_in_url};
+use super::template::{Piece, Slot, Template};
+use super::{FlowRun, walk};
+use crate::catalog::Command;
+use crate::context::Context;
+use crate::steps::{Batch, Draft, RawStep, Repeat, TARGET_KEYS, target_of};
+use crate::tabs::invalid;
+
+/// With no page at hand, only its name can tell that a field is secret.
+const SECRET_WORDS: &[&str] = &[
+    "password",
+    "passphrase",
+    "passcode",
+    "passwd",
+    "pwd",
+    "passwort",
+    "otp",
+    "totp",
+    "pin",
+    "cvv",
+    "cvc",
+    "iban",
+    "card number",
+    "one time code",
+    "security code",
+    "verification code",
+];
+
+/// `steps` in the form that is stored, once they pass the checks of `do` and those of a flow.
+pub(in crate::memory) fn check(steps: &[RawStep]) -> Result<Vec<RawStep>, Fault> {
+    let tidy = |(at, step)| tidy(step).map_err(|fault| Batch::refused(at, fault));
+    let steps = steps.iter().enumerate().map(tidy).collect::<Result<Vec<_>, _>>()?;
+    let mut trial = steps.clone();
+    walk::texts(&mut trial, &mut |slot, text| {
+        let template = Template::parse(text);
+        let is_literal = |value: &String| Template::parse(value).names().next().is_none();
+        if slot == Slot::Url && secrets_in_url(text).iter().any(|secret| is_literal(&secret.value))
+        {
+            return Err(never_stored("The URL holds a password or a token"));
+        }
+        // Stands for any value: it is a number, a truth, a key and a text.
+        let is_address = matches!(slot, Slot::Url | Slot::File) && template.is_one_hole();
+        let sample = if is_address { "http://localhost/" } else { "1" };
+        *text = template.fill(slot, |_| sample).map_err(|why| invalid(&why))?;
+        Ok(())
+    })?;
+    Batch::read(&trial, None).map(|_| steps)
+}
+
+fn tidy(step: &RawStep) -> Result<RawStep, Fault> {
+    let mut draft = Draft::read(step)?;
+    if draft.command.name == FlowRun::NAME {
+        return Err(invalid("A flow cannot run another. List its steps in place."));
+    }
+    if ["tabId", "tabIds", "cursor"].iter().any(|key| draft.args.contains_key(*key)) {
+        return Err(invalid("A tab id or a cursor will mean nothing later. Leave it out."));
+    }
+    for (_, target) in draft.args.iter_mut().filter(|(key, _)| TARGET_KEYS.contains(&key.as_str()))
+    {
+        match target_of(target) {
+            Some(Target::Locator { signals }) => *target = json!(signals),
+            Some(Target::Ref { number }) => {
+                return Err(invalid(&format!(
+                    "e{number} will mean nothing later. Name the element, or run the steps and save without them."
+                )));
+            }
+            _ => {}
+        }
+    }
+    if draft.command.name == "type" && types_a_secret(&draft) {
+        return Err(never_stored("That field takes a secret"));
+    }
+    if draft.command.name == Repeat::NAME {
+        let inner: Vec<RawStep> = draft.inner().iter().map(tidy).collect::<Result<_, _>>()?;
+        if draft
+            .args
+            .get("steps")
+            .and_then(Value::as_array)
+            .is_some_and(|all| all.len() != inner.len())
+        {
+            return Err(invalid("Each of a repeat's steps is an object."));
+        }
+        draft.args.insert("steps".into(), json!(inner));
+        if let Some(Value::Object(until)) = draft.args.get_mut("until") {
+            until.insert("do".into(), "wait_for".into());
+            *until = tidy(&RawStep(until.clone()))?.0;
+            until.shift_remove("do");
+        }
+    }
+    // In one order, so that equal steps are stored as equal text.
+    let mut args: Vec<(String, Value)> = draft.args.into_iter().collect();
+    args.sort_by_key(|(key, _)| draft.command.parameters().position(|(name, _)| name == key));
+    Ok(Draft { args: args.into_iter().collect(), ..draft }.into())
+}
+
+fn types_a_secret(draft: &Draft) -> bool {
+    let target = match draft.args.get("target") {
+        Some(Value::String(target)) => target,
+        Some(locator) if locator["role"] == "textbox" => {
+            locator["name"].as_str().unwrap_or_default()
+        }
+        _ => return false,
+    };
+    let words: Vec<&str> = target.split(|c: char| !c.is_alphanumeric()).collect();
+    let words = format!(" {} ", words.join(" ").to_lowercase());
+    let text = Template::parse(draft.args.get("text").and_then(Value::as_str).unwrap_or_default());
+    SECRET_WORDS.iter().any(|word| words.contains(&format!(" {word} ")))
+        && !["email", "pin code"].iter().any(|word| words.contains(word))
+        && text.0.iter().any(|piece| matches!(piece, Piece::Text(_)))
+}
+
+/// Refuses text that holds anything that this client has typed into a secret field.
+pub(in crate::memory) fn refuse_secrets<'a>(
+    cx: &Context,
+    texts: impl IntoIterator<Item = &'a str>,
+) -> Result<(), Fault> {
+    let trail = lock(&cx.client.trail);
+    let secrets = || trail.steps.iter().flat_map(|done| &done.secrets).map(|secret| &secret.value);
+    let holds = |text: &str| secrets().any(|it| it.len() >= MIN_SECRET_CHARS && text.contains(it));
+    match texts.into_iter().any(holds) {
+        true => Err(never_stored("That holds a value that went into a secret field")),
+        false => Ok(()),
+    }
+}
+
+fn never_stored(problem: &str) -> Fault {
+    ErrorCode::SecretField.fault(format!(
+        "{problem}, and secrets are never stored. Nothing changed. Write a placeholder such as <PASSWORD>."
+    ))
+}

@@ -1,0 +1,174 @@
+//! Turns the steps that a client has just run into those of a flow.
+
+use agentic_tabs_bridge::lock;
+use agentic_tabs_protocol::Fault;
+use agentic_tabs_protocol::calls::page::Target;
+use serde_json::{Value, json};
+
+use super::general::{self, Binding, MIN_SECRET_CHARS, generalize, secrets_in_url};
+use super::template::{Slot, is_name};
+use super::{Params, check, placeholders, refuse_secrets, walk};
+use crate::context::Context;
+use crate::memory::Origin;
+use crate::steps::{Done, RawStep, Secret, target_of};
+use crate::tabs::invalid;
+use crate::text;
+
+/// Before an action, these only served to find the way.
+const LOOKS: &[&str] = &["read", "snapshot", "find", "screenshot"];
+/// The parameters that hold data, as opposed to options such as `state`.
+const DATA_KEYS: &[&str] = &["text", "url", "options", "key", "files", "code", "query"];
+
+pub(in crate::memory) struct Recording {
+    pub(in crate::memory) steps: Vec<RawStep>,
+    /// Where the steps work, the app's own origin first.
+    pub(in crate::memory) origins: Vec<Origin>,
+}
+
+impl Recording {
+    /// Steps that the client has written out.
+    pub(in crate::memory) fn written(cx: &Context, steps: &[RawStep]) -> Result<Self, Fault> {
+        let mut steps = check(steps)?;
+        walk::texts(&mut steps, &mut |_, text| refuse_secrets(cx, [text.as_str()]))?;
+        let origins = steps.first().and_then(destination).into_iter().collect();
+        Ok(Self { steps, origins })
+    }
+
+    pub(in crate::memory) fn of_trail(
+        cx: &Context,
+        last: Option<usize>,
+        Params(params): &Params,
+    ) -> Result<Self, Fault> {
+        let (trail, unsaved) = {
+            let trail = lock(&cx.client.trail);
+            (Vec::from(trail.steps.clone()), trail.unsaved)
+        };
+        let chosen = choose(&trail, last, unsaved)?;
+        let mut bindings = bind(params)?;
+        let in_urls = chosen.iter().filter_map(|done| url_of(&done.step)).flat_map(secrets_in_url);
+        for secret in trail.iter().flat_map(|done| done.secrets.clone()).chain(in_urls) {
+            hide(&mut bindings, secret);
+        }
+
+        let mut steps = Vec::new();
+        for done in &chosen {
+            let is_own =
+                |binding: &Binding| done.secrets.iter().any(|it| it.value == binding.value);
+            let applies =
+                |it: &&Binding| !it.secret || it.value.len() >= MIN_SECRET_CHARS || is_own(it);
+            steps.push(general_step(
+                &done.step,
+                &Vec::from_iter(bindings.iter().filter(applies).cloned()),
+            )?);
+        }
+        let used = placeholders(&mut steps);
+        if let Some(name) = params.keys().find(|name| !used.contains(name)) {
+            let commands: Vec<&str> = steps.iter().map(RawStep::command).collect();
+            return Err(invalid(&format!(
+                "The value of {name} is in none of the steps ({}). Give it as you used it.",
+                text::some_of(&commands, 20, ", ")
+            )));
+        }
+        let worked_on = chosen.iter().flat_map(|done| done.origins.clone());
+        let origins = worked_on.chain(steps.first().and_then(destination)).collect();
+        Ok(Self { steps, origins })
+    }
+}
+
+fn url_of(step: &RawStep) -> Option<&str> {
+    let url = step.0.get("url").and_then(Value::as_str);
+    url.filter(|_| step.command() != "wait_for")
+}
+
+/// The origin that a step goes to by its own URL.
+pub(super) fn destination(step: &RawStep) -> Option<Origin> {
+    let url = url_of(step).filter(|_| matches!(step.command(), "open_tab" | "navigate"))?;
+    Origin::try_from(url.to_owned()).ok()
+}
+
+fn choose(trail: &[Done], last: Option<usize>, unsaved: usize) -> Result<Vec<&Done>, Fault> {
+    let Some(latest) = trail.last() else {
+        return Err(invalid("This client has run no steps. Run them first, or pass steps."));
+    };
+    let in_tab = trail.iter().rev().take_while(|done| done.tab == latest.tab).count();
+    // With nothing new, the client is saving the same steps again.
+    let count = last.unwrap_or(if unsaved == 0 { in_tab } else { in_tab.min(unsaved) });
+    let Some(start) = trail.len().checked_sub(count).filter(|_| count > 0) else {
+        return Err(invalid(&format!(
+            "last is from 1 to {}, the steps that have run.",
+            trail.len()
+        )));
+    };
+    let run = &trail[start..];
+    let is_look = |done: &Done| LOOKS.contains(&done.step.command());
+    let ending = run.iter().rposition(|done| !is_look(done)).map_or(0, |at| at + 1);
+    let kept = run.iter().enumerate().filter(|(at, done)| *at >= ending || !is_look(done));
+    let kept: Vec<&Done> = kept.map(|(_, done)| done).collect();
+    if kept.windows(2).any(|two| two[0].tab != two[1].tab && two[1].step.command() != "open_tab") {
+        return Err(invalid(
+            "Those steps change tabs, which a flow does only by open_tab. Save fewer.",
+        ));
+    }
+    Ok(kept)
+}
+
+fn bind(params: &std::collections::BTreeMap<String, String>) -> Result<Vec<Binding>, Fault> {
+    let mut bindings: Vec<Binding> = Vec::new();
+    for (name, value) in params {
+        if value.trim().is_empty() {
+            return Err(invalid(&format!("Give {name} the value that you used.")));
+        }
+        if let Some(twin) = bindings.iter().find(|other| other.value.eq_ignore_ascii_case(value)) {
+            let twin = &twin.name;
+            return Err(invalid(&format!(
+                "{twin} and {name} have the same value. Run with two that differ."
+            )));
+        }
+        bindings.push(Binding { name: name.clone(), value: value.clone(), secret: false });
+    }
+    Ok(bindings)
+}
+
+/// Makes a secret a parameter, named for its field unless the client has named it.
+fn hide(bindings: &mut Vec<Binding>, Secret { field, value }: Secret) {
+    if let Some(named) = bindings.iter_mut().find(|binding| binding.value == value) {
+        named.secret |= value.len() >= MIN_SECRET_CHARS;
+        return;
+    }
+    let words = field.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let base = words.take(3).collect::<Vec<_>>().join("_").to_uppercase();
+    let base = if is_name(&format!("{base}_100")) { base } else { "SECRET".to_owned() };
+    let mut names = [base.clone()].into_iter().chain((2..).map(|n| format!("{base}_{n}")));
+    let name = names.find(|name| bindings.iter().all(|binding| binding.name != *name));
+    bindings.extend(name.filter(|_| !value.is_empty()).map(|name| Binding {
+        name,
+        value,
+        secret: true,
+    }));
+}
+
+fn general_step(step: &RawStep, bindings: &[Binding]) -> Result<RawStep, Fault> {
+    let mut steps = [step.clone()];
+    walk::fields(&mut steps, &mut |field| {
+        if let Some(Target::Locator { signals: seen }) =
+            field.is_target().then(|| target_of(field.value)).flatten()
+        {
+            let locator = general::locator(&seen, bindings);
+            // A selector with a placeholder finds another element each time; nothing else is true of them all.
+            let varies =
+                |css: &&String| generalize(css, Slot::Selector, bindings).names().next().is_some();
+            *field.value = match seen.css.as_ref().filter(varies).and(locator.css.as_ref()) {
+                Some(css) => format!("css={css}").into(),
+                None => json!(locator),
+            };
+            return Ok(());
+        }
+        let holds_data = field.is_target() || DATA_KEYS.contains(&field.key);
+        field.texts(&mut |slot, text| {
+            *text = generalize(text, slot, if holds_data { bindings } else { &[] }).to_string();
+            Ok(())
+        })
+    })?;
+    let [step] = steps;
+    Ok(step)
+}

@@ -1,0 +1,127 @@
+//! Which origin, page and app a command means.
+
+use agentic_tabs_planner::TabId;
+use agentic_tabs_protocol::{ErrorCode, Fault};
+use agentic_tabs_store::App;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Origin, same};
+use crate::context::Context;
+use crate::page::{self, Address};
+use crate::tabs::invalid;
+use crate::text;
+
+const MAX_DERIVED_KEY_CHARS: usize = 30;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Place {
+    /// Default: that of url, or of the tab
+    pub(super) origin: Option<Origin>,
+    /// Default: the tab last used
+    pub(super) tab_id: Option<TabId>,
+    /// Needed only where an origin has several apps
+    pub(super) app_key: Option<String>,
+}
+
+/// An origin that the client may work on, and the page of it that is meant, if one is.
+pub(super) struct Site {
+    pub(super) origin: Origin,
+    pub(super) url: Option<String>,
+    key: Option<String>,
+}
+
+impl Place {
+    /// `url` is a whole address, or a path on the origin.
+    pub(super) async fn site(&self, cx: &Context, url: Option<&str>) -> Result<Site, Fault> {
+        let path = url.filter(|url| url.starts_with('/'));
+        let url = url.filter(|_| path.is_none()).map(|url| Address::try_from(url.to_owned()));
+        let mut url =
+            url.transpose().map_err(|why| invalid(&format!("url: {why}.")))?.map(|a| a.url());
+        if url.is_none() && (self.origin.is_none() || self.tab_id.is_some()) {
+            url = Some(page::url_of(cx, self.tab_id).await?);
+        }
+        let origin = match (&self.origin, url.as_deref().map(Origin::of)) {
+            (Some(given), None) => given.clone(),
+            (Some(given), Some(found)) if found.as_ref() != Some(given) => {
+                return Err(invalid(&format!(
+                    "That page is not on {given}. Pass one or the other."
+                )));
+            }
+            (_, found) => {
+                found.flatten().ok_or_else(|| invalid("That is no web page. Pass an origin."))?
+            }
+        };
+        cx.touch(origin.as_str())?;
+        let url = path.map(|path| format!("{origin}{path}")).or(url);
+        Ok(Site { origin, url, key: self.app_key.clone() })
+    }
+}
+
+impl Site {
+    /// The app with the key that was given, or else all of the origin's.
+    pub(super) fn apps(&self, cx: &Context) -> Result<Vec<App>, Fault> {
+        let apps = cx.store(|store| store.apps(Some(self.origin.as_str())))?;
+        let Some(key) = &self.key else { return Ok(apps) };
+        match apps.iter().find(|app| same(&app.key, key)) {
+            Some(app) => Ok(vec![app.clone()]),
+            None => Err(ErrorCode::NotFound.fault(format!(
+                "{} has no app {:?}. Its apps: {}.",
+                self.origin,
+                text::shorten(key, 60),
+                keys(&apps)
+            ))),
+        }
+    }
+
+    /// The one app that is meant.
+    pub(super) fn app(&self, cx: &Context) -> Result<App, Fault> {
+        let mut apps = self.apps(cx)?;
+        if apps.len() > 1 {
+            return Err(self.several(&apps));
+        }
+        let none = format!("Nothing is saved for {}. map_list shows what is.", self.origin);
+        apps.pop().ok_or_else(|| ErrorCode::NotFound.fault(none))
+    }
+
+    pub(super) fn several(&self, apps: &[App]) -> Fault {
+        ErrorCode::Ambiguous.fault(format!(
+            "{} has several apps: {}. Nothing changed. Pass appKey.",
+            self.origin,
+            keys(apps)
+        ))
+    }
+}
+
+fn keys(apps: &[App]) -> String {
+    let keys: Vec<String> = apps.iter().map(|app| format!("{:?}", app.key)).collect();
+    if keys.is_empty() { "none".to_owned() } else { text::some_of(&keys, 10, ", ") }
+}
+
+/// A title ends with its app's name more often than not: "(3) Inbox - Acme Mail" gives `acme-mail`.
+pub(super) fn key_from(title: &str) -> Option<String> {
+    let title = [" - ", " – ", " — "].iter().fold(title.to_owned(), |t, dash| t.replace(dash, "|"));
+    title.rsplit(['|', '·', '•']).find_map(|part| {
+        let words = part.split(|c: char| !c.is_alphanumeric());
+        let words: Vec<&str> = words.filter(|word| word.contains(char::is_alphabetic)).collect();
+        let key: String =
+            words.join("-").to_lowercase().chars().take(MAX_DERIVED_KEY_CHARS).collect();
+        (!key.is_empty()).then(|| key.trim_end_matches('-').to_owned())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::key_from;
+
+    #[test]
+    fn a_key_leaves_out_what_changes_in_a_title() {
+        for title in
+            ["(3) Inbox - Acme Mail", "Drafts | Acme Mail", "Acme Mail (12)", "Acme Mail · 7"]
+        {
+            assert_eq!(key_from(title).as_deref(), Some("acme-mail"), "{title}");
+        }
+        assert_eq!(key_from(" 404 "), None);
+    }
+}
