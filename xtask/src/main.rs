@@ -1,5 +1,6 @@
 //! The project's chores: `cargo xtask TASK`.
 
+mod dist;
 mod shell;
 mod tools;
 
@@ -14,6 +15,8 @@ Usage: cargo xtask TASK
   test           Run every check: formatters, linters, types and all tests
   lint           Run the formatters, linters and type checker only
   e2e [FILTER]   Run the browser tests, or some of them
+  dist           Build the release archive, the extension zip and the npm package
+  try-install    Install from git and from the npm package, and run the demo with each
   codegen        Rewrite the generated files";
 
 fn main() -> std::process::ExitCode {
@@ -32,6 +35,8 @@ fn task() -> Result<()> {
     match arguments.as_slice() {
         ["demo"] => demo(),
         ["test"] => lint().and_then(|()| test(&[], &[])),
+        ["dist"] => dist::build(),
+        ["try-install"] => dist::try_install(),
         ["lint"] => lint(),
         ["e2e", filters @ ..] => test(&["--test", "e2e"], filters),
         ["codegen"] => {
@@ -66,7 +71,7 @@ fn lint() -> Result<()> {
 
 /// The browser tests run the binaries, which `cargo test` alone would not build.
 fn test(targets: &[&str], filters: &[&str]) -> Result<()> {
-    tools::ensure(&[tools::NODE, tools::CHROMIUM, tools::XVFB, tools::OPENSSL])?;
+    tools::ensure(&[tools::NODE, tools::CHROMIUM, tools::XVFB, tools::OPENSSL, tools::PYTHON])?;
     let packages = ["--workspace", "--exclude", "xtask"];
     run(cargo(&["build", "--bins"]).args(packages).args(if targets.is_empty() {
         &["--tests"]

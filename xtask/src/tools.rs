@@ -50,6 +50,14 @@ pub(crate) const OPENSSL: Tool = Tool {
     packages: ["openssl"; 3],
 };
 
+pub(crate) const PYTHON: Tool = Tool {
+    advice: "Python 3.10 or later, with pip, on PATH as `python3`",
+    is_present: || {
+        succeeds("python3", &["-c", "import pip, sys; sys.exit(sys.version_info < (3, 10))"])
+    },
+    packages: ["python3 python3-pip", "python3 python3-pip", "python python-pip"],
+};
+
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 pub(crate) fn ensure(tools: &[Tool]) -> Result<()> {

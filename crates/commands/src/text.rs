@@ -91,7 +91,7 @@ pub(crate) fn tokens(text: &str) -> usize {
                 '0'..='9' => 45,
                 'A'..='Z' => 55,
                 ' ' => 10,
-                _ => [60, 70, 130, 300][c.len_utf8() - 1],
+                _ => [60, 90, 200, 300][c.len_utf8() - 1],
             }
     });
     hundredths.sum::<usize>().div_ceil(100)

@@ -136,9 +136,13 @@ impl Product {
         Ok(serde_json::from_str(&self.cli(&["relay", command, &args.to_string()]).await?)?)
     }
 
-    /// Starts `agentic-tabs-stdio` for an MCP client called `name`.
+    /// Starts the stdio server for an MCP client called `name`.
     pub async fn agent(&self, name: &str, profile: &str) -> Result<Agent> {
         let mut command = self.command(&binary("agentic-tabs-stdio")?);
+        if self.program != binary("agentic-tabs")? {
+            command = self.command(&self.program);
+            command.arg("mcp");
+        }
         command.env("AGENTIC_TABS_TOOL_PROFILE", profile);
         Agent::start(command, name).await
     }

@@ -74,7 +74,9 @@ fn start_log(home: &Home) {
     let files = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(LOG_DAYS);
     drop(platform::create_private_folder(&home.logs()));
     if let Ok(files) = files.filename_prefix("hub").filename_suffix("log").build(home.logs()) {
-        drop(tracing_subscriber::fmt().with_target(false).with_writer(files).try_init());
+        // On a full disk its complaint to standard error would fail too, and that panics.
+        let log = tracing_subscriber::fmt().log_internal_errors(false);
+        drop(log.with_target(false).with_writer(files).try_init());
     }
 }
 

@@ -1,13 +1,16 @@
 //! MCP on standard input and output.
 
+mod transport;
+
 use std::io;
 use std::sync::Arc;
 
 use agentic_tabs_hub::{Environment, Link};
-use agentic_tabs_mcp::{MAX_REQUEST_BYTES, Profile, Server};
+use agentic_tabs_mcp::{Profile, Server};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-use rmcp::transport::async_rw::AsyncRwTransport;
+
+use crate::transport::Screened;
 
 /// Serves one client, until it closes standard input.
 pub fn serve(environment: &Environment, profile: Profile) -> io::Result<()> {
@@ -15,10 +18,7 @@ pub fn serve(environment: &Environment, profile: Profile) -> io::Result<()> {
     let link = Arc::new(Link::new(environment.clone(), "agent"));
     let server = Server::new(profile, &environment.home, Arc::clone(&link));
     let served = runtime.block_on(async {
-        let (input, output) = rmcp::transport::stdio();
-        let transport =
-            AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_REQUEST_BYTES);
-        let running = match server.serve(transport).await {
+        let running = match server.serve(Screened::stdio()).await {
             Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
             running => running.map_err(io::Error::other)?,
         };

@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 
-use agentic_tabs_e2e::{Screen, Tab, Window, World, urls};
+use agentic_tabs_e2e::{Product, Screen, Tab, Window, World, urls};
 use anyhow::{Result, ensure};
 use serde_json::json;
 
@@ -53,7 +53,12 @@ async fn main() -> Result<()> {
             .iter()
             .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
     let screen = if has_display { Screen::Desktop } else { Screen::Headless };
-    let mut world = World::start(screen).await?;
+    let mut product = Product::new()?;
+    // An installed `agentic-tabs` may be named, to try it in place of the built one.
+    if let Some(program) = std::env::args_os().nth(1) {
+        product.program = program.into();
+    }
+    let mut world = World::start_with(product, screen, axum::Router::new(), &[]).await?;
     world.chromium.build(&mess()).await?;
     let before = world.chromium.strip().await?;
     show("Before", &before);

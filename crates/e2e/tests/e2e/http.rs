@@ -148,11 +148,18 @@ async fn stdio_answers_a_bad_line_and_goes_on() -> Result<()> {
         "tools/call",
         json!({"name": "browser_read", "arguments": {"query": "x".repeat(4 << 20)}}),
     );
-    for line in
-        [huge, nested(), "{\"jsonrpc\":".into(), request("tools/call", json!({"name": "nothing"}))]
-    {
-        let start = format!("{line:.80}");
-        assert!(ask(line).await.context(start)?["error"].is_object());
+    let unknown = request("tools/call", json!({"name": "nothing"}));
+    // Python writes a lone surrogate like this.
+    let lone = request("tools/call", json!({"name": "X"})).replace('X', "\\ud800");
+    for (line, id) in [
+        (huge, Some(3)),
+        (nested(), Some(2)),
+        (lone, Some(3)),
+        (unknown, Some(3)),
+        ("{".into(), None),
+    ] {
+        let answer = ask(line).await?;
+        assert!(answer["error"].is_object() && answer["id"].as_u64() == id, "{answer}");
     }
     let prompt = ask(request("prompts/get", json!({"name": "organize"}))).await?;
     assert!(prompt.to_string().contains("Show me the plan"));

@@ -11,7 +11,7 @@ const STATUS: &str = "health ping bridge_status extension_ping help";
 const READ_ONLY: &str = "list_tabs get_tab_content get_active_tab read get_state snapshot find extract_text \
     screenshot console network wait_for find_tabs history stash_list stash_export audit_log do";
 const ORGANIZE: &str = "plan_organization apply_organization undo close_tabs close_tab update_tabs \
-    stash_save stash_restore stash_delete stash_import";
+    activate_tab cleanup_tabs stash_save stash_restore stash_delete stash_import";
 const FULL: &str = "eval";
 
 fn is_in(list: &str, command: &Entry) -> bool {
@@ -151,6 +151,7 @@ async fn a_denied_site_is_out_of_reach_of_every_command() -> Result<()> {
             "its tabs were deleted"
         );
     }
+    product.configure("")?;
     let audit = product.cli(&["audit", "--limit", "1000"]).await?;
     assert!(
         audit.lines().any(|line| ["tester", "type", "bank.test", "DENIED"]

@@ -24,7 +24,7 @@ async fn the_official_clients_organize_over_both_transports() -> Result<()> {
     let (url, key) = (product.http_url(), product.http_key("sdk").await?);
     let program = product.program.to_string_lossy();
     chromium
-        .build(&windows(&[&["news.test/a", "git.test/a"], &["git.test/b", "news.test/a"]]))
+        .build(&windows(&[&["git.test/a", "news.test/a", "git.test/b"], &["news.test/a"]]))
         .await?;
 
     let node = Path::new("node");

@@ -1,0 +1,43 @@
+//! The command reference is what `help` says.
+
+use agentic_tabs_commands::catalog::CATALOG;
+use agentic_tabs_commands::{ClientKind, Services};
+use agentic_tabs_protocol::calls::hub::Run;
+use agentic_tabs_store::Store;
+use serde_json::json;
+
+const PREFACE: &str = "\
+<!-- Generated from the catalog by `cargo xtask codegen`. Do not edit. -->
+
+# Commands
+
+Each is a step of `browser_do`, an argument of `agentic-tabs relay`, and a tool called `browser_NAME`
+in the `all` profile. `browser_help` gives the same text.
+
+Arguments are camelCase. Also accepted: snake_case keys, numbers, booleans and lists as strings, one
+value for a list, `null` or `\"\"` for absent, and choices in any letter case. An unknown key is an error.
+";
+
+#[tokio::test]
+async fn the_reference_is_up_to_date() -> Result<(), Box<dyn std::error::Error>> {
+    let services = Services::new(Store::at(":memory:"), "no-such-config.toml".into());
+    let mut fresh = PREFACE.to_owned();
+    for command in CATALOG.iter().map(|entry| entry.name) {
+        let args = serde_json::value::to_raw_value(&json!({"command": command}))?;
+        let client = services.join("reference", ClientKind::Frontend);
+        let run =
+            services.clone().run(client, Run { command: "help".into(), args }, Default::default());
+        let help = run.await?.text;
+        let (about, example) = help.rsplit_once("\nExample: ").ok_or("no example")?;
+        let about = about.replacen(&format!("{command}: "), "", 1).replace('<', "\\<");
+        let about = about.replacen("\n- ", "\n\n- ", 1).replace("\nResult: ", "\n\nResult: ");
+        let about = about.replace("\nErrors: ", "\n\nErrors: ");
+        fresh += &format!("\n## {command}\n\n{about}\n\n```json\n{example}\n```\n");
+    }
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/commands.md");
+    if std::env::var_os("UPDATE_GENERATED").is_some() {
+        std::fs::write(path, &fresh)?;
+    }
+    assert!(std::fs::read_to_string(path)? == fresh, "run `cargo xtask codegen`");
+    Ok(())
+}
