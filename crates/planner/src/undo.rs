@@ -167,7 +167,12 @@ impl Record {
                 |(old, new): (&TabId, &TabId)| *new == shown && self.touched.contains(old);
             present.iter().any(is_touched) && !layout.tabs().any(|tab| tab == shown)
         };
-        if shown.is_some_and(|shown| !leaves(shown)) {
+        // Out of the person's sight, a tab that holds a folded group open was likely our choice.
+        let is_watched = now.is_some_and(|window| window.focused);
+        let folded =
+            layout.runs.iter().filter(|run| run.group.as_ref().is_some_and(|g| g.collapsed));
+        let in_the_way = |shown| !is_watched && folded.clone().any(|run| run.tabs.contains(&shown));
+        if shown.is_some_and(|shown| !leaves(shown) && !in_the_way(shown)) {
             layout.active = None;
         }
         layout

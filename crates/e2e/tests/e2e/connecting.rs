@@ -65,6 +65,8 @@ async fn eight_clients_and_two_browsers_outlive_every_mishap() -> Result<()> {
     all_work(&agents).await?;
     world.restart_browser().await?;
     world.chromium.probe("await until(() => tab('http://a.test/page-7'))").await?;
+    // With another browser there, the hub cannot know that this one is starting, so calls do not wait.
+    world.product.await_browsers(2).await?;
     all_work(&agents).await?;
     // The idle time is the thing under test: it is three times what a silent worker is given.
     tokio::time::sleep(Duration::from_secs(90)).await;

@@ -160,6 +160,17 @@ fn undo_of_a_close_keeps_what_the_person_has_done_since() {
 }
 
 #[test]
+fn undo_folds_a_group_that_a_half_done_apply_had_to_open() {
+    let start = parse("[a!, x, y] [b!, (G/red-: c, d~)]");
+    let record = Record::new(&start, ids(&[1, 2, 3, 4, 5, 6]));
+    let mut browser = Browser::new(start.clone());
+    browser.activate(TabId(5)).unwrap();
+    browser.move_tabs(&ids(&[4]), WindowId(1), None).unwrap();
+    undo(&mut browser, &record, &Lineage::default());
+    assert_eq!(browser.snapshot, start);
+}
+
+#[test]
 fn undo_leaves_navigated_tabs_and_finds_tabs_by_url_after_a_restart() {
     let mut browser = Browser::new(parse("[a!, b, c] [d!, a, e]"));
     let plan =
