@@ -17,6 +17,7 @@ mod operation;
 mod organize;
 mod page;
 mod paging;
+mod search;
 mod services;
 pub mod settings;
 mod steps;

@@ -52,6 +52,7 @@ impl Home {
         let (table, key, value) = match &change {
             Configure::Preset { name } => ("policy", "preset", name.into()),
             Configure::Approval { required } => ("policy", "require_approval", (*required).into()),
+            Configure::Adapter { name, on } => return self.switch_adapter(name, *on),
         };
         let change = |table: &mut dyn TableLike| {
             set_value(table, key, value);

@@ -39,6 +39,7 @@ export interface BrowserCalls {
   listPages: { request: ListPages; reply: Array<ListedPage> };
   observe: { request: Observe; reply: Observation | null };
   survey: { request: Survey; reply: Surveyed };
+  surveyUrl: { request: SurveyUrl; reply: Surveyed };
   runScript: { request: RunScript; reply: Ran };
   expectScripts: { request: ExpectScripts; reply: Array<ListedPage> };
   tendScripts: { request: TendScripts; reply: Array<ScriptStart> };
@@ -55,9 +56,12 @@ export interface HubCalls {
   showClosed: { request: ShowClosed; reply: TabList };
   showStashes: { request: ShowStashes; reply: Array<StashCard> };
   showStash: { request: ShowStash; reply: TabList };
+  showEvents: { request: ShowEvents; reply: Array<EventCard> };
+  showWatchers: { request: ShowWatchers; reply: Watchers };
   showAccess: { request: ShowAccess; reply: Access };
   showAudit: { request: ShowAudit; reply: Array<AuditCard> };
   decide: { request: Decide; reply: string };
+  switchWatcher: { request: SwitchWatcher; reply: null };
   configure: { request: Configure; reply: null };
   pageLoaded: { request: PageLoaded; reply: null };
   scriptEmitted: { request: ScriptEmitted; reply: null };
@@ -151,7 +155,7 @@ export type Color = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "pur
 
 export type Condition = { "kind": "text", text: string, target: Target | null, present: boolean, } | { "kind": "element", target: Target, state: ElementState, } | { "kind": "url", pattern: string, } | { "kind": "load" } | { "kind": "networkIdle" };
 
-export type Configure = { "set": "preset", name: string, } | { "set": "approval", required: boolean, };
+export type Configure = { "set": "preset", name: string, } | { "set": "approval", required: boolean, } | { "set": "adapter", name: string, on: boolean, };
 
 export type Content = { "found": string } | { "problem": string };
 
@@ -218,6 +222,12 @@ export type Evaluated = {
  * JSON where the value has a JSON form.
  */
 text: string, charsLeft: number, };
+
+export type EventCard = { id: string, at: string, source: string, eventType: string, slug: string | null, 
+/**
+ * As JSON.
+ */
+data: string, };
 
 export type ExpectScripts = { domains: Array<string>, };
 
@@ -483,6 +493,8 @@ export type ShowClosed = { operation: number, };
 
 export type ShowDesk = Record<symbol, never>;
 
+export type ShowEvents = Record<symbol, never>;
+
 export type ShowHistory = Record<symbol, never>;
 
 export type ShowPage = { tab: TabKey, };
@@ -492,6 +504,8 @@ export type ShowPlan = { id: string, };
 export type ShowStash = { name: string, query: string, };
 
 export type ShowStashes = { query: string, };
+
+export type ShowWatchers = Record<symbol, never>;
 
 export type Signals = { role: string, name: string, label?: string, testId?: string, placeholder?: string, id?: string, 
 /**
@@ -549,11 +563,15 @@ export type StyleGroup = { member: TabKey, style: GroupStyle, };
 
 export type Survey = { tab: TabKey, sites: Array<Sites>, lookups: Array<Lookup>, };
 
+export type SurveyUrl = { url: string, sites: Array<Sites>, lookups: Array<Lookup>, };
+
 export type Surveyed = { url: string, title: string, 
 /**
  * The rows of each lookup.
  */
 found: Array<Array<FoundRow>>, };
+
+export type SwitchWatcher = { "kind": "monitor", name: string, on: boolean, } | { "kind": "script", name: string, on: boolean, };
 
 export type Tab<I = TabId> = { 
 /**
@@ -646,6 +664,14 @@ secrets: boolean, timeoutMs: number, };
 export type UngroupTabs = { tabs: Array<TabKey>, };
 
 export type Viewport = { width: number, height: number, scrollY: number, pageHeight: number, };
+
+export type WatcherCard = { name: string, 
+/**
+ * Where it works.
+ */
+place: string, detail: string, on: boolean, lastRun: string | null, error: string | null, };
+
+export type Watchers = { monitors: Array<WatcherCard>, scripts: Array<WatcherCard>, adapters: Array<WatcherCard>, };
 
 export type Way = "up" | "down" | "left" | "right" | "top" | "bottom";
 

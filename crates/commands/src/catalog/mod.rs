@@ -17,7 +17,7 @@ pub use schema::Schema;
 
 use crate::context::Context;
 use crate::settings::Preset;
-use crate::{archive, health, help, memory, organize, page, steps, tabs, text, watch};
+use crate::{archive, health, help, memory, organize, page, search, steps, tabs, text, watch};
 
 /// Every command, in the order of the manual.
 pub static CATALOG: &[Entry] = &[
@@ -48,6 +48,7 @@ pub static CATALOG: &[Entry] = &[
     Entry::of::<page::Screenshot>(),
     Entry::of::<page::Console>(),
     Entry::of::<page::Network>(),
+    Entry::of::<search::Search>(),
     Entry::of::<page::Click>(),
     Entry::of::<page::Hover>(),
     Entry::of::<page::Type>(),

@@ -4,6 +4,7 @@
 mod access;
 mod archive;
 mod desk;
+mod watching;
 
 use std::future::ready;
 use std::sync::Arc;
@@ -12,8 +13,8 @@ use agentic_tabs_bridge::Incoming;
 use agentic_tabs_planner::Tab;
 use agentic_tabs_protocol::calls::Call;
 use agentic_tabs_protocol::calls::dashboard::{
-    Decide, ShowAccess, ShowAudit, ShowClosed, ShowDesk, ShowHistory, ShowPlan, ShowStash,
-    ShowStashes, TabChip, TabList,
+    Decide, ShowAccess, ShowAudit, ShowClosed, ShowDesk, ShowEvents, ShowHistory, ShowPlan,
+    ShowStash, ShowStashes, ShowWatchers, SwitchWatcher, TabChip, TabList,
 };
 
 use crate::context::Context;
@@ -37,6 +38,11 @@ impl Services {
             ShowClosed::METHOD => call.serve(|ask| ready(archive::closed(cx, &ask))).await,
             ShowStashes::METHOD => call.serve(|ask| ready(archive::stashes(cx, &ask))).await,
             ShowStash::METHOD => call.serve(|ask| ready(archive::stash(cx, &ask))).await,
+            ShowEvents::METHOD => call.serve(|ShowEvents {}| ready(watching::events(cx))).await,
+            ShowWatchers::METHOD => {
+                call.serve(|ShowWatchers {}| ready(watching::watchers(cx))).await
+            }
+            SwitchWatcher::METHOD => call.serve(|switch| watching::switch(cx, switch)).await,
             ShowAccess::METHOD => call.serve(|ShowAccess {}| ready(access::show(cx))).await,
             ShowAudit::METHOD => call.serve(|ShowAudit {}| ready(access::audit(cx))).await,
             _ => drop(call),

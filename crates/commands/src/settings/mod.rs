@@ -28,6 +28,8 @@ pub struct Settings {
     pub duplicates: UrlRules,
     /// How pages are driven.
     pub pages: Pages,
+    /// The engines of `search`.
+    pub(crate) search: crate::search::Engines,
     /// How long the journal and the audit log are kept.
     pub history: History,
     /// Which site adapters are on, by name.

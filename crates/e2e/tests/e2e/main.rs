@@ -14,6 +14,7 @@ mod pages;
 mod pairing;
 mod policy;
 mod sdks;
+mod search;
 mod stashes;
 mod storage;
 mod tabs;

@@ -12,9 +12,12 @@ calls! {
     "showClosed": ShowClosed => TabList,
     "showStashes": ShowStashes => Vec<StashCard>,
     "showStash": ShowStash => TabList,
+    "showEvents": ShowEvents => Vec<EventCard>,
+    "showWatchers": ShowWatchers => Watchers,
     "showAccess": ShowAccess => Access,
     "showAudit": ShowAudit => Vec<AuditCard>,
     "decide": Decide => String,
+    "switchWatcher": SwitchWatcher => (),
     "configure": Configure => (),
 }
 
@@ -127,6 +130,43 @@ messages! {
         pub query: String,
     }
 
+    /// Lists the latest events, newest first.
+    pub struct ShowEvents {}
+
+    pub struct EventCard {
+        pub id: String,
+        pub at: String,
+        pub source: String,
+        pub event_type: String,
+        pub slug: Option<String>,
+        /// As JSON.
+        pub data: String,
+    }
+
+    pub struct ShowWatchers {}
+
+    pub struct Watchers {
+        pub monitors: Vec<WatcherCard>,
+        pub scripts: Vec<WatcherCard>,
+        pub adapters: Vec<WatcherCard>,
+    }
+
+    pub struct WatcherCard {
+        pub name: String,
+        /// Where it works.
+        pub place: String,
+        pub detail: String,
+        pub on: bool,
+        pub last_run: Option<String>,
+        pub error: Option<String>,
+    }
+
+    #[serde(tag = "kind")]
+    pub enum SwitchWatcher {
+        Monitor { name: String, on: bool },
+        Script { name: String, on: bool },
+    }
+
     pub struct ShowAccess {}
 
     pub struct Access {
@@ -177,5 +217,6 @@ messages! {
     pub enum Configure {
         Preset { name: String },
         Approval { required: bool },
+        Adapter { name: String, on: bool },
     }
 }

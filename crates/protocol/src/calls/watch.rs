@@ -9,6 +9,7 @@ calls! {
     "listPages": ListPages => Vec<ListedPage>,
     "observe": Observe => Option<Observation>,
     "survey": Survey => Surveyed,
+    "surveyUrl": SurveyUrl => Surveyed,
     "runScript": RunScript => Ran,
     "expectScripts": ExpectScripts => Vec<ListedPage>,
     "tendScripts": TendScripts => Vec<ScriptStart>,
@@ -76,6 +77,14 @@ messages! {
     /// Looks up selectors in a page and in its frames of the same origin.
     pub struct Survey {
         pub tab: TabKey,
+        pub sites: Vec<Sites>,
+        pub lookups: Vec<Lookup>,
+    }
+
+    /// Like `Survey`, in a background tab that lasts for this call. It waits a while for a row that
+    /// has no cells, or text in its first.
+    pub struct SurveyUrl {
+        pub url: String,
         pub sites: Vec<Sites>,
         pub lookups: Vec<Lookup>,
     }

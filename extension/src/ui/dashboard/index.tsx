@@ -7,11 +7,13 @@ import { change, hub, type Status, status } from "../messages";
 import { describe, LINKS } from "../wording";
 import { Access } from "./access";
 import { Audit } from "./audit";
+import { Events } from "./events";
 import { History } from "./history";
 import { type Loaded, useLive, useNotice } from "./hooks";
 import { Empty, focusHeading, Switch } from "./parts";
 import { Plans } from "./plans";
 import { Stashes } from "./stashes";
+import { Watchers } from "./watchers";
 
 interface Shared {
   desk: Loaded<Desk>;
@@ -22,6 +24,8 @@ const PANES = {
   plans: { title: "Plans", Pane: Plans },
   history: { title: "History", Pane: History },
   stashes: { title: "Stashes", Pane: Stashes },
+  events: { title: "Events", Pane: Events },
+  watchers: { title: "Watchers", Pane: Watchers },
   access: { title: "Access", Pane: Access },
   audit: { title: "Audit log", Pane: Audit },
 } satisfies Record<string, { title: string; Pane: (shared: Shared) => VNode }>;

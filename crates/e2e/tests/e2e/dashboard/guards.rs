@@ -2,7 +2,9 @@
 
 use agentic_tabs_bridge::{CallError, connect};
 use agentic_tabs_e2e::PATIENCE;
-use agentic_tabs_protocol::calls::dashboard::{Configure, Decide, ShowAudit, ShowDesk};
+use agentic_tabs_protocol::calls::dashboard::{
+    Configure, Decide, ShowAudit, ShowDesk, SwitchWatcher,
+};
 use agentic_tabs_protocol::calls::hub::Introduce;
 use agentic_tabs_protocol::{EXTENSION_ORIGIN, PROTOCOL, VERSION};
 
@@ -26,11 +28,20 @@ pub(super) async fn agents_cannot_reach_the_page(desk: &Desk) -> Result<()> {
     let spellings = [url.clone(), url.replace("://h", "://%68"), url.replace("://", ":///")];
     agent.call("stash_import", json!({"name": "Links", "text": spellings.join("\n")})).await?;
     agent.fails("stash_restore", json!({"name": "Links"}), "NOT_FOUND").await?;
+    let monitor = json!({"slug": "spy", "url": url, "intervalMin": 1});
+    agent.fails("monitor_register", monitor, "INVALID_ARGUMENT").await?;
+    let script = json!({"domain": EXTENSION_ORIGIN.rsplit('/').next(), "code": "document.title"});
+    agent.fails("script_run", script, "NOT_FOUND").await?;
+    let loaded = "return (await chrome.runtime.getContexts({contextTypes: ['TAB']})).length";
+    let frame =
+        format!("Object.assign(document.createElement('iframe'), {{src: '{url}', onload}})");
+    let code = format!("new Promise(onload => document.body.append({frame})).then(() => 1)");
+    agent.call("eval", json!({"code": code})).await?;
+    assert_eq!(desk.page.eval(loaded).await?, 1);
     let code = format!("open('{url}'); location.href = '{url}'");
     agent.try_call("eval", json!({"code": code})).await?;
     let reply = agent.try_call("read", json!({})).await?.text;
     ensure!(!reply.contains("Audit log"), "a page opened the dashboard: {reply}");
-    let loaded = "return (await chrome.runtime.getContexts({contextTypes: ['TAB']})).length";
     assert_eq!(desk.page.eval(loaded).await?, 1);
 
     // The person takes the agent's own tab, with its debugger attached, to the dashboard.
@@ -84,6 +95,7 @@ pub(super) async fn agents_cannot_make_its_calls(desk: &Desk) -> Result<()> {
     peer.call(&Introduce { name, version, protocol: PROTOCOL, browser: None }, PATIENCE).await?;
     let answers = [
         peer.call(&ShowDesk {}, PATIENCE).await.err(),
+        peer.call(&SwitchWatcher::Monitor { name: "price".into(), on: true }, PATIENCE).await.err(),
         peer.call(&ShowAudit {}, PATIENCE).await.err(),
         peer.call(&Decide { id, approve: true }, PATIENCE).await.err(),
         peer.call(&Configure::Approval { required: false }, PATIENCE).await.err(),

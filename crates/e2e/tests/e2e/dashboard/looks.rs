@@ -62,7 +62,7 @@ async fn small_and_large_plans_are_drawn_whole() -> Result<()> {
     let plan = agent.call("plan_organization", categories()).await?.data;
     let person = async {
         page.shows("Waiting for you").await?;
-        page.present(1280, 900).await?;
+        page.present(1280, 880).await?;
         page.shows("19 tabs in 1 window, 4 groups").await?;
         page.eval("document.activeElement.blur()").await?;
         page.expect_accessible("dashboard").await?;

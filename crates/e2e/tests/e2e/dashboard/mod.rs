@@ -4,6 +4,7 @@ mod approval;
 mod guards;
 mod looks;
 mod panes;
+mod watching;
 
 use agentic_tabs_e2e::{Page, Screen, Tab, World, eventually, shape};
 use anyhow::{Result, ensure};
@@ -71,6 +72,8 @@ async fn a_person_approves_undoes_and_watches() -> Result<()> {
     approval::no_command_closes_a_tab_unasked(desk).await?;
     approval::a_stale_plan_is_replaced_and_a_discarded_one_is_gone(desk).await?;
     panes::a_stash_is_searched_and_restored(desk).await?;
+    watching::an_event_appears_as_it_happens(desk).await?;
+    watching::switches_reach_the_hub(desk).await?;
     guards::agents_cannot_reach_the_page(desk).await?;
     guards::agents_cannot_make_its_calls(desk).await?;
     panes::permissions_are_shown_and_changed(desk).await?;

@@ -8,6 +8,8 @@ pub(super) async fn each_has_an_empty_state(desk: &Desk) -> Result<()> {
     let panes = [
         ("History", "No changes yet"),
         ("Stashes", "No stashes yet"),
+        ("Events", "No events yet"),
+        ("Watchers", "None yet"),
         ("Audit log", "No calls yet"),
         ("Plans", "Nothing is waiting for you"),
     ];

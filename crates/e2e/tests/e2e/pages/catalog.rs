@@ -3,7 +3,9 @@
 use super::*;
 
 pub(super) async fn every_example_runs(site: &Site) -> Result<()> {
-    site.product.configure("policy.preset = 'full'")?;
+    let google =
+        "{url = 'http://find.test/?q={query}', result = 'li', title = 'a', no_results = 'h1'}";
+    site.product.configure(&format!("policy.preset = 'full'\nsearch.engines.google = {google}"))?;
     let agent = site.product.agent("learner", "compact").await?;
     let index = agent.call("help", json!({})).await?.text;
     let names = index.lines().skip(1).filter_map(|line| line.split(['(', ':']).next());

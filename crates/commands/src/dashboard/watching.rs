@@ -1,0 +1,68 @@
+//! Events, and the monitors, scripts and adapters that they come from.
+
+use agentic_tabs_protocol::Fault;
+use agentic_tabs_protocol::calls::dashboard::{EventCard, SwitchWatcher, WatcherCard, Watchers};
+use agentic_tabs_store::{Event, EventFilter, Monitor, Script};
+
+use super::MAX_ROWS;
+use crate::context::Context;
+use crate::text;
+use crate::watch::adapters::{Adapters, Summary};
+use crate::watch::scripts;
+
+pub(super) fn events(cx: &Context) -> Result<Vec<EventCard>, Fault> {
+    let card = |Event { id, at, source, event_type, slug, data, .. }| EventCard {
+        id: id.to_string(),
+        at: text::timestamp(at),
+        source,
+        event_type,
+        slug,
+        data,
+    };
+    let latest = cx.store(|store| store.events(&EventFilter::default(), None, MAX_ROWS))?;
+    Ok(latest.into_iter().rev().map(card).collect())
+}
+
+pub(super) fn watchers(cx: &Context) -> Result<Watchers, Fault> {
+    let monitor = |monitor: Monitor| WatcherCard {
+        name: monitor.slug,
+        place: text::shorten(&monitor.url, 200),
+        detail: match (monitor.realtime, monitor.interval) {
+            (true, _) => format!("In realtime, for {}", monitor.owner),
+            (false, seconds @ ..120) => format!("Every {seconds} s, for {}", monitor.owner),
+            (false, seconds) => format!("Every {} min, for {}", seconds / 60, monitor.owner),
+        },
+        on: monitor.active,
+        last_run: monitor.runs.last.map(text::timestamp),
+        error: monitor.runs.error,
+    };
+    let script = |script: Script| WatcherCard {
+        error: scripts::trouble(&cx.services, &script),
+        detail: format!("Loaded by {}", script.owner),
+        name: script.id,
+        place: script.domain,
+        on: script.active,
+        last_run: script.last_run.map(text::timestamp),
+    };
+    let adapter = |Summary { name, on, host, event_types, problem }| WatcherCard {
+        name,
+        place: host,
+        detail: event_types.join(", ").replace('_', " ").to_lowercase(),
+        on,
+        last_run: None,
+        error: problem,
+    };
+    let adapters = Adapters::beside(&cx.services.config).list(&cx.settings);
+    Ok(Watchers {
+        monitors: cx.store(|store| store.monitors())?.into_iter().map(monitor).collect(),
+        scripts: cx.store(|store| store.scripts())?.into_iter().map(script).collect(),
+        adapters: adapters.into_iter().map(adapter).collect(),
+    })
+}
+
+pub(super) async fn switch(cx: &Context, switch: SwitchWatcher) -> Result<(), Fault> {
+    match switch {
+        SwitchWatcher::Monitor { name, on } => cx.services.switch_monitor(&name, on),
+        SwitchWatcher::Script { name, on } => cx.services.switch_script(&name, on).await,
+    }
+}
