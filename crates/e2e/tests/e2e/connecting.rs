@@ -11,7 +11,8 @@ use serde_json::json;
 async fn all_work(agents: &[Agent]) -> Result<()> {
     let work = async |(n, agent): (usize, &Agent)| {
         let found = agent.call("list_tabs", json!({"query": format!("page-{n}")})).await?;
-        assert_eq!(found.text.matches(&format!("a.test/page-{n}")).count(), 2, "{}", found.text);
+        let urls = found.text.matches(&format!("http://a.test/page-{n}")).count();
+        assert_eq!((urls, &found.data["total"]), (2, &json!(2)), "{}", found.text);
         anyhow::Ok(())
     };
     try_join_all(agents.iter().enumerate().map(work)).await.map(drop)
