@@ -162,6 +162,11 @@ impl Rule {
                 "a type is 1 to 64 capitals, digits or underscores",
             ),
             (self.event_type == super::sweep::STALE, "that type is reserved"),
+            (
+                self.each.is_some()
+                    && ["count", "items"].iter().any(|name| self.fields.contains_key(*name)),
+                "`each` makes the fields `count` and `items`, so name yours otherwise",
+            ),
             (all().count() > MAX_FIELDS, "it has over 20 fields"),
             (self.each.is_some() == self.item.is_empty(), "`each` and `item` go together"),
             (
@@ -201,6 +206,7 @@ mod tests {
             ("fields.n = { css = 'b', as = 'count' }", "would read as zero"),
             ("fields.n = { pattern = 'a' }", "takes `css` or `from`"),
             ("path = '('", "line 5: this is no regular expression"),
+            ("each = 'a'\nitem.a = {}\nfields.count = { css = 'b' }", "name yours otherwise"),
             ("emit = 'new'", "takes `each`"),
             ("[[events]]\ntype = 'A'", "twice"),
         ] {

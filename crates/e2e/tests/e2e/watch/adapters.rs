@@ -116,6 +116,44 @@ async fn each_fires_its_events_and_notices_a_blank_page() -> Result<()> {
     Ok(())
 }
 
+#[tokio::test]
+async fn a_person_adds_one_and_it_obeys_the_rules() -> Result<()> {
+    let world = &World::start(Screen::Headless).await?;
+    let (product, page) = (&world.product, "http://tickets.test/queues/main");
+    world.fixtures.page("/queues/main", "<table class=queue><tr class=open><td>Printer</table>");
+    world.chromium.build(&[vec![Tab::at(page)]]).await?;
+    let example = include_str!("../../../../../docs/adapters.md").split("```toml").nth(1).unwrap();
+    let example = example.split("```").next().unwrap().replace(".example", ".test");
+    let file = product.path("home/adapters/tickets.toml");
+    std::fs::create_dir(product.path("home/adapters"))?;
+    std::fs::write(&file, example)?;
+    assert!(!product.try_cli(&["adapters", "on", "ticket"]).await?.success);
+    product.cli(&["adapters", "on", "tickets"]).await?;
+    await_events(product, json!({}), 1).await?;
+
+    // Each of these counts stays long enough to be reported, if the adapter were looking.
+    let add_row = "() => new Promise((done) => {
+        document.querySelector('table').insertRow().className = 'open';
+        setTimeout(done, 3500);
+    })";
+    for barred in ["tickets = false", "tickets = true\n[policy]\ndeny_sites = ['tickets.test']"] {
+        product.configure(&format!("[adapters]\n{barred}"))?;
+        in_page(world, page, add_row).await?;
+    }
+    set_paused(world, true).await?;
+    product.configure("adapters.tickets = true")?;
+    in_page(world, page, add_row).await?;
+    in_page(world, page, add_row).await?;
+    set_paused(world, false).await?;
+    await_events(product, json!({}), 2).await?;
+
+    std::fs::write(&file, "host = ")?;
+    let found = await_events(product, json!({}), 3).await?;
+    assert_eq!([&found[0]["data"]["open"], &found[1]["data"]["open"]], [1, 5]);
+    ensure!(found[2]["data"]["missing"]["file"].to_string().contains("line 1"), "{}", found[2]);
+    Ok(())
+}
+
 fn line(source: &str, kind: &str, data: &Value) -> String {
     let mut data = data.clone();
     data.sort_all_objects();

@@ -3,6 +3,7 @@
 use agentic_tabs_e2e::{Screen, Tab, kill, urls};
 use anyhow::ensure;
 use axum::Router;
+use axum::http::StatusCode;
 use axum::response::Redirect;
 use axum::routing::get;
 
@@ -119,6 +120,7 @@ async fn a_change_is_reported_once_across_restarts() -> Result<()> {
 async fn monitors_pass_the_gate_and_name_their_trouble() -> Result<()> {
     let routes = Router::new()
         .route("/account", get(Redirect::to("/users/sign_in?next=account")))
+        .route("/down", get((StatusCode::SERVICE_UNAVAILABLE, "Back soon")))
         .route("/away", get(Redirect::to("http://bank.test/balance")));
     let world = &World::start_with(Product::new()?, Screen::Headless, routes, &[]).await?;
     let (agent, product) = (&world.agent, &world.product);
@@ -141,6 +143,8 @@ async fn monitors_pass_the_gate_and_name_their_trouble() -> Result<()> {
     for (args, error) in [
         (at("http://shop.test/away", json!({})), "DENIED"),
         (at("http://shop.test/", json!({"selector": "#absent"})), "matches the selector"),
+        (at("http://shop.test/down", json!({})), "HTTP 503"),
+        (at("http://unmapped.invalid/", json!({})), "error page"),
         (at("http://app.slack.com/", json!({})), "No open tab"),
         (at("http://shop.test/account", json!({})), "LOGIN_REQUIRED"),
     ] {
@@ -162,6 +166,13 @@ async fn monitors_pass_the_gate_and_name_their_trouble() -> Result<()> {
     assert_eq!(tokio::try_join!(slow, organize)?.1.data["verified"], true);
 
     product.configure("policy.preset = 'full'")?;
+    let polled = at("http://shop.test/", json!({"monitorScript": "return document.links.length"}));
+    let reply = agent.call("monitor_register", polled).await?;
+    ensure!(
+        reply.data["lastRun"].is_string() && reply.data["lastError"].is_null(),
+        "{}",
+        reply.text
+    );
     agent.call("monitor_register", scripted).await?;
     let changes = json!({"eventType": "MONITOR_CHANGED"});
     let await_error = async |code: &str| {

@@ -2,13 +2,15 @@
 
 use std::process::Stdio;
 
-use agentic_tabs_e2e::{PATIENCE, Screen, Tab, binary, kill};
+use agentic_tabs_e2e::{Agent, PATIENCE, Screen, Tab, binary, kill};
 use anyhow::Context;
 use rmcp::model::{
-    ProtocolVersion, ReadResourceRequestParams, ResourceUpdatedNotificationParam,
+    CallToolRequest, ProtocolVersion, ReadResourceRequestParams, ResourceUpdatedNotificationParam,
     SubscribeRequestParams, SubscriptionFilter,
 };
-use rmcp::service::{ClientLifecycleMode, ClientServiceExt, NotificationContext};
+use rmcp::service::{
+    ClientLifecycleMode, ClientServiceExt, NotificationContext, PeerRequestOptions,
+};
 use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
 use rmcp::{ClientHandler, RoleClient, ServiceExt};
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -103,6 +105,21 @@ async fn each_reader_gets_each_event() -> Result<()> {
         kill(product.hub_pid().await?, "KILL")?;
     }
     assert_eq!(product.cli(&["events"]).await?.matches("MONITOR_CHANGED chat").count(), 2);
+
+    // A client that has timed out must not use up the event that it was waiting for.
+    let wait =
+        CallToolRequest::new(Agent::request("monitor_results", json!({"waitSeconds": 200}))?);
+    let wait = agent
+        .peer()
+        .send_cancellable_request(wait.into(), PeerRequestOptions::no_options())
+        .await?;
+    agent.call("ping", json!({})).await?;
+    wait.cancel(Some("timed out".into())).await?;
+    agent.call("ping", json!({})).await?;
+    in_page(world, PAGE, "() => { document.body.textContent = 'Three' }").await?;
+    await_events(product, json!({}), 3).await?;
+    let missed = agent.call("monitor_results", json!({"after": "last"})).await?.data;
+    assert_eq!(missed["events"][0]["data"]["added"], json!(["Three"]));
     agent.fails("monitor_results", json!({"after": "soon"}), "INVALID_ARGUMENT").await?;
 
     // Those who wait for an event do not hold up a hub that is asked to stop.

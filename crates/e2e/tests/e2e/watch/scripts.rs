@@ -16,6 +16,8 @@ const OFF: &str = "http://myshop.test/strict";
 /// It answers each `knock`, for as long as it runs.
 const SCRIPT: &str = "window.starts = (window.starts ?? 0) + 1;
     addEventListener('knock', (event) => event.preventDefault());
+    setInterval(() => window.ticks = (window.ticks ?? 0) + 1, 20);
+    new MutationObserver(() => window.noticed = true).observe(document.body, { attributes: true });
     emit('STARTED', { title: document.title });";
 
 async fn is_running(world: &World, url: &str) -> Result<bool> {
@@ -108,10 +110,18 @@ async fn scripts_run_where_they_should_and_stop(world: &World, settings: &str) -
 
     assert_eq!(agent.call("script_toggle", json!({"id": "door"})).await?.data["active"], false);
     assert!(!is_running(world, ON).await?);
+    let stirs = "async () => {
+        const ticks = window.ticks;
+        document.body.id = 'changed';
+        for (const turn of [1, 2]) await new Promise((done) => setTimeout(done, 100 * turn));
+        return [window.ticks !== ticks, window.noticed === true];
+    }";
+    assert_eq!(in_page(world, ON, stirs).await?, json!([false, false]));
     reload(world, ON).await?;
     assert_eq!(in_page(world, ON, "() => window.starts ?? 0").await?, 0, "it ran while off");
     let toggled = agent.call("script_toggle", json!({"id": "door"})).await?.text;
     assert_eq!(in_page(world, ON, "() => window.starts").await?, 1, "{toggled}");
+    assert_eq!(in_page(world, ON, stirs).await?, json!([true, true]));
 
     configure("standard")?;
     await_running(world, false).await?;
