@@ -17,7 +17,12 @@ Usage: cargo xtask TASK
   e2e [FILTER]   Run the browser tests, or some of them
   dist           Build the release archive, the extension zip and the npm package
   try-install    Install from git and from the npm package, and run the demo with each
+  bench [PART]   Measure the release build beside its peers; --help for more
+  stress [PART]  Put the product under strain; --help for more
   codegen        Rewrite the generated files";
+
+/// Every package that tests run. Builds that name the same ones share their dependencies.
+const TESTED: [&str; 5] = ["--workspace", "--exclude", "xtask", "--exclude", "agentic-tabs-bench"];
 
 fn main() -> std::process::ExitCode {
     match task() {
@@ -39,6 +44,8 @@ fn task() -> Result<()> {
         ["try-install"] => dist::try_install(),
         ["lint"] => lint(),
         ["e2e", filters @ ..] => test(&["--test", "e2e"], filters),
+        ["bench", options @ ..] => bench(options),
+        ["stress", options @ ..] => stress(options),
         ["codegen"] => {
             run(cargo(&["test", "--workspace", "--test", "generated"]).env("UPDATE_GENERATED", "1"))
         }
@@ -48,8 +55,30 @@ fn task() -> Result<()> {
 
 fn demo() -> Result<()> {
     tools::ensure(&[tools::NODE, tools::CHROMIUM])?;
-    run(&mut cargo(&["build", "--workspace", "--bins", "--exclude", "xtask"]))?;
+    run(cargo(&["build", "--bins"]).args(TESTED))?;
     run(&mut std::process::Command::new(target().join("debug/demo")))
+}
+
+/// Naming a test gives a debug build the features that tests have, so that nothing is built twice.
+fn bench(options: &[&str]) -> Result<()> {
+    tools::ensure(&[tools::NODE, tools::CHROMIUM])?;
+    tools::npm_install("crates/bench")?;
+    let (build, program) = match options.contains(&"--debug") {
+        true => (["--workspace", "--bins", "--test=e2e"], "debug/bench"),
+        false => (
+            ["--release", "--package=agentic-tabs", "--package=agentic-tabs-bench"],
+            "release/bench",
+        ),
+    };
+    run(cargo(&["build"]).args(build))?;
+    run(std::process::Command::new(target().join(program)).args(options))
+}
+
+/// On the debug build, in which an overflow is a panic and so gets noticed.
+fn stress(options: &[&str]) -> Result<()> {
+    tools::ensure(&[tools::NODE, tools::CHROMIUM])?;
+    run(cargo(&["build", "--bins", "--test", "e2e"]).args(TESTED))?;
+    run(std::process::Command::new(target().join("debug/stress")).args(options))
 }
 
 fn lint() -> Result<()> {
@@ -72,11 +101,10 @@ fn lint() -> Result<()> {
 /// The browser tests run the binaries, which `cargo test` alone would not build.
 fn test(targets: &[&str], filters: &[&str]) -> Result<()> {
     tools::ensure(&[tools::NODE, tools::CHROMIUM, tools::XVFB, tools::OPENSSL, tools::PYTHON])?;
-    let packages = ["--workspace", "--exclude", "xtask"];
-    run(cargo(&["build", "--bins"]).args(packages).args(if targets.is_empty() {
+    run(cargo(&["build", "--bins"]).args(TESTED).args(if targets.is_empty() {
         &["--tests"]
     } else {
         targets
     }))?;
-    run(cargo(&["test", "--no-fail-fast"]).args(packages).args(targets).arg("--").args(filters))
+    run(cargo(&["test", "--no-fail-fast"]).args(TESTED).args(targets).arg("--").args(filters))
 }

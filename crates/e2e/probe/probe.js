@@ -50,32 +50,35 @@ async function fill(windowId, specs) {
   return ids;
 }
 
+/** Opens the window described, as the nth of a cascade. */
+async function addWindow(specs, n) {
+  const place = {
+    left: 10 + 12 * n,
+    top: 10 + 9 * n,
+    width: 1100 - 20 * n,
+    height: 700 - 10 * n,
+  };
+  const window = await chrome.windows.create({ url: "about:blank", ...place });
+  const ids = await fill(window.id, specs);
+  const shown = [specs.findIndex((spec) => spec.active), specs.findIndex((spec) => !spec.asleep)];
+  await chrome.tabs.update(ids[shown.find((index) => index >= 0)], { active: true });
+  await chrome.tabs.remove(window.tabs[0].id);
+
+  const grouped = ids.map((id, index) => ({ id, group: specs[index].group }));
+  for (const [title, members] of Map.groupBy(grouped, ({ group }) => group?.title)) {
+    if (title === undefined) continue;
+    const tabIds = members.map(({ id }) => id);
+    const id = await chrome.tabs.group({ tabIds, createProperties: { windowId: window.id } });
+    await chrome.tabGroups.update(id, members[0].group);
+  }
+}
+
 /** Replaces every window with those described. */
 async function build(windows) {
   const old = await chrome.windows.getAll();
-  for (const [n, specs] of windows.entries()) {
-    const place = {
-      left: 10 + 12 * n,
-      top: 10 + 9 * n,
-      width: 1100 - 20 * n,
-      height: 700 - 10 * n,
-    };
-    const window = await chrome.windows.create({ url: "about:blank", ...place });
-    const ids = await fill(window.id, specs);
-    const shown = [specs.findIndex((spec) => spec.active), specs.findIndex((spec) => !spec.asleep)];
-    await chrome.tabs.update(ids[shown.find((index) => index >= 0)], { active: true });
-    await chrome.tabs.remove(window.tabs[0].id);
-
-    const grouped = ids.map((id, index) => ({ id, group: specs[index].group }));
-    for (const [title, members] of Map.groupBy(grouped, ({ group }) => group?.title)) {
-      if (title === undefined) continue;
-      const tabIds = members.map(({ id }) => id);
-      const id = await chrome.tabs.group({ tabIds, createProperties: { windowId: window.id } });
-      await chrome.tabGroups.update(id, members[0].group);
-    }
-  }
+  for (const [n, specs] of windows.entries()) await addWindow(specs, n);
   await Promise.all(old.map(({ id }) => chrome.windows.remove(id)));
 }
 
-Object.assign(globalThis, { build, loaded, strip, tab, until });
+Object.assign(globalThis, { addWindow, build, fill, loaded, strip, tab, until });
 chrome.runtime.onStartup.addListener(() => {});

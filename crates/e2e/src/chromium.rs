@@ -69,7 +69,7 @@ impl Chromium {
     pub async fn start(launch: Launch) -> Result<Self> {
         let Launch { screen, profile, extension, fixtures_port, flags } = &launch;
         prepare(profile)?;
-        let mut command = Command::new(executable()?);
+        let mut command = Command::new(browser_program()?);
         let probe = Path::new(env!("CARGO_MANIFEST_DIR")).join("probe");
         let rules = format!(
             "MAP *.test:80 127.0.0.1:{fixtures_port}, MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
@@ -177,6 +177,12 @@ impl Chromium {
         self.process.id().map(u64::from).context("the browser has exited")
     }
 
+    /// The address at which other programs can drive it.
+    pub fn endpoint(&self) -> Result<String> {
+        let text = fs::read_to_string(self.launch.profile.join("DevToolsActivePort"))?;
+        Ok(format!("http://127.0.0.1:{}", text.lines().next().unwrap_or_default()))
+    }
+
     /// The X display that it draws on, if it has its own.
     pub fn display(&self) -> Option<&str> {
         self.xvfb.as_ref().map(|(_, display)| display.as_str())
@@ -208,7 +214,8 @@ fn prepare(profile: &Path) -> Result<()> {
     Ok(())
 }
 
-fn executable() -> Result<PathBuf> {
+/// The browser that is started.
+pub fn browser_program() -> Result<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let on_path = std::env::split_paths(&path)
         .flat_map(|folder| ["chromium", "chromium-browser"].map(|name| folder.join(name)));

@@ -5,9 +5,11 @@
 
 mod agent;
 mod chromium;
+mod crowd;
 mod devtools;
 mod fixtures;
 mod https;
+mod memory;
 mod packages;
 mod pages;
 mod product;
@@ -18,12 +20,14 @@ mod world;
 use std::time::{Duration, Instant};
 
 pub use agent::{Agent, Reply};
-pub use chromium::{Chromium, Launch, Screen};
+pub use chromium::{Chromium, Launch, Screen, browser_program};
+pub use crowd::Crowd;
 pub use devtools::Page;
 pub use fixtures::Fixtures;
 pub use https::Https;
+pub use memory::resident_mib;
 pub use packages::{npm_folder, python_sdk};
-pub use pages::{Records, page_routes, rust_docs};
+pub use pages::{Records, folder_route, page_routes, rust_docs};
 pub use product::{Output, Product, await_port, binary, free_port, kill};
 pub use strip::{Group, Tab, Window, shape, urls, windows};
 pub use world::World;

@@ -11,7 +11,7 @@ use axum::Router;
 use axum::extract::Path as Segment;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::routing::{get, post};
+use axum::routing::{MethodRouter, get, post};
 use tokio::sync::watch;
 
 use crate::PATIENCE;
@@ -42,8 +42,6 @@ impl Records {
 /// Routes for `/pages/`, `/apps/` and `/docs/`, and the endpoints that those pages call.
 pub fn page_routes(records: &Records) -> Result<Router> {
     let Records(records) = records.clone();
-    let folder =
-        |root: PathBuf| get(async move |Segment(path): Segment<String>| file(&root, &path));
     let slow = async |Segment(ms): Segment<u64>| {
         tokio::time::sleep(Duration::from_millis(ms)).await;
         [(header::SET_COOKIE, "server=cookie-value")]
@@ -53,9 +51,9 @@ pub fn page_routes(records: &Records) -> Result<Router> {
     };
     let attachment = [(header::CONTENT_DISPOSITION, "attachment; filename=report.csv")];
     Ok(Router::new()
-        .route("/pages/{*path}", folder(root().join("fixtures/pages")))
-        .route("/apps/{*path}", folder(apps()?))
-        .route("/docs/{*path}", folder(rust_docs()?))
+        .route("/pages/{*path}", folder_route(root().join("fixtures/pages")))
+        .route("/apps/{*path}", folder_route(apps()?))
+        .route("/docs/{*path}", folder_route(rust_docs()?))
         .route(
             "/record",
             post(async move |record: String| records.send_modify(|all| all.push(record))),
@@ -64,6 +62,11 @@ pub fn page_routes(records: &Records) -> Result<Router> {
         .route("/redirect/{host}", get(redirect))
         .route("/report.csv", get((attachment, "id,sum\n1,20")))
         .route("/missing", get((StatusCode::NOT_FOUND, "No such page"))))
+}
+
+/// Serves the pages, scripts and styles of a folder, on a route that ends in `{*path}`.
+pub fn folder_route(root: PathBuf) -> MethodRouter {
+    get(async move |Segment(path): Segment<String>| file(&root, &path))
 }
 
 fn file(root: &Path, path: &str) -> Response {

@@ -1,0 +1,33 @@
+//! The pages that every server works on.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use agentic_tabs_e2e::{Fixtures, Records, folder_route, page_routes};
+use anyhow::{Result, ensure};
+
+pub(crate) const SMALL: &str = "http://shop.test/bench/small.html";
+pub(crate) const FORM: &str = "http://shop.test/bench/form.html";
+pub(crate) const RUST_VEC: &str = "http://rust.test/docs/std/vec/struct.Vec.html";
+pub(crate) const NODE_FS: &str = "http://node.test/node/fs.html";
+
+pub(crate) async fn serve(records: &Records) -> Result<Fixtures> {
+    let routes = page_routes(records)?
+        .route("/bench/{*path}", folder_route(crate::root().join("pages")))
+        .route("/node/{*path}", folder_route(node_docs()?));
+    Fixtures::start(routes).await
+}
+
+fn node_docs() -> Result<PathBuf> {
+    if let Some(folder) = std::env::var_os("NODE_API_DOCS") {
+        return Ok(folder.into());
+    }
+    let node = Command::new("node").args(["-p", "process.execPath"]).output()?.stdout;
+    let node = PathBuf::from(String::from_utf8(node)?.trim());
+    let folder = node.with_file_name("../share/doc/nodejs/api");
+    ensure!(
+        folder.join("fs.html").exists(),
+        "Node's documentation is missing: install nodejs-doc, or set NODE_API_DOCS to a folder with fs.html"
+    );
+    Ok(folder)
+}
