@@ -99,7 +99,8 @@ impl Command for Repeat {
         let outer = cx.course().round.replace(Vec::new());
         let result = self.rounds(cx, &batch).await;
         let taken = std::mem::replace(&mut cx.course().round, outer).unwrap_or_default();
-        if let Some(done) = self.as_one_step(&taken).filter(|_| result.is_ok()) {
+        let tab = cx.services.sharing.current(&cx.client).filter(|_| result.is_ok());
+        if let Some(done) = tab.and_then(|tab| self.as_one_step(tab, &taken)) {
             note(cx, done);
         }
         result
@@ -180,7 +181,7 @@ impl Repeat {
     }
 
     /// The whole run as one step of the trail, with the locators of its first round.
-    fn as_one_step(&self, taken: &[Done]) -> Option<Done> {
+    fn as_one_step(&self, tab: TabId, taken: &[Done]) -> Option<Done> {
         let learned = |(at, step): (usize, &RawStep)| {
             let done = taken.get(at).filter(|done| done.step.command() == step.command());
             done.map_or(step, |done| &done.step).clone()
@@ -191,7 +192,7 @@ impl Repeat {
         let draft = Draft::of(catalog::find(Self::NAME).ok()?, args.as_object()?.clone()).ok()?;
         Some(Done {
             step: draft.into(),
-            tab: taken.last()?.tab,
+            tab,
             origins: taken.iter().flat_map(|done| done.origins.clone()).collect(),
             secrets: taken.iter().take(steps.len()).flat_map(|done| done.secrets.clone()).collect(),
         })
@@ -200,7 +201,11 @@ impl Repeat {
 
 async fn holds(cx: &Context, until: &Option<Step>, rounds: &[String]) -> Result<bool, Fault> {
     let Some(until) = until else { return Ok(false) };
-    match take(cx, until, Pace::Brief).await {
+    // The check is no step of the round.
+    let round = cx.course().round.replace(Vec::new());
+    let checked = take(cx, until, Pace::Brief).await;
+    cx.course().round = round;
+    match checked {
         Ok(_) => Ok(true),
         Err(Fault { code: ErrorCode::Timeout | ErrorCode::NotFound, .. }) => Ok(false),
         Err(fault) => Err(cut_short(fault, rounds)),

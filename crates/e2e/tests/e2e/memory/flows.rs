@@ -200,3 +200,36 @@ pub(super) async fn a_flow_keeps_to_its_origins(site: &Site) -> Result<()> {
     }
     Ok(())
 }
+
+pub(super) async fn pages_that_others_built_replay(site: &Site) -> Result<()> {
+    let params =
+        json!({"TEXT": "Dear all", "PHONE": "5551234567", "NICK": "kit", "REGION": "Asia"});
+    site.run(json!([
+        step("open_tab", "http://widgets.test/pages/widgets.html"),
+        type_in("Message", "Dear all"),
+        type_in("Phone", "5551234567"),
+        type_in("Nickname", "kit"),
+        {"do": "select", "target": "Region", "value": "Asia"},
+        {"do": "check", "target": "Remember me"},
+        click("Apply"),
+        {"do": "map_save", "name": "widgets", "params": params},
+    ]))
+    .await?;
+    let params = json!({"TEXT": "Hello", "PHONE": "2125550100", "NICK": "lee", "REGION": "Asia"});
+    lacks(
+        &site.call("flow_run", json!({"name": "widgets", "params": params})).await?,
+        &["Mended"],
+    )?;
+    site.records.expect(&[r#"quill "Hello\n""#, "phone 2125550100", "kit lee as true"]).await?;
+
+    site.run(json!([
+        step("open_tab", "http://docs.test/docs/std/cell/index.html"),
+        click("css=.item-table a[title$='::RefCell']"),
+        {"do": "extract_text", "target": "css=h1"},
+        {"do": "map_save", "name": "docs", "params": {"TYPE": "RefCell"}},
+    ]))
+    .await?;
+    let replay =
+        site.call("flow_run", json!({"name": "docs", "params": {"TYPE": "OnceCell"}})).await?;
+    has(&replay, &["struct.OnceCell.html", "Struct OnceCell"])
+}

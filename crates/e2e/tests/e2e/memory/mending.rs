@@ -45,7 +45,7 @@ fn briefly(mut args: Value) -> Value {
 
 #[tokio::test]
 async fn redesigns_replay_and_traps_catch_nothing() -> Result<()> {
-    let site = &Site(World::start(Screen::Headless).await?);
+    let site = &Site::start(Screen::Headless).await?;
     site.serve("/ad", EMAIL);
     teach(site, "team.test").await?;
     let original = site.export("http://team.test").await?;

@@ -7,7 +7,7 @@ mod redesigns;
 mod repeating;
 mod sharing;
 
-use agentic_tabs_e2e::{Agent, Product, Screen, World};
+use agentic_tabs_e2e::{Agent, Product, Records, Screen, World, page_routes};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
@@ -27,10 +27,11 @@ async fn headed() -> Result<()> {
 }
 
 async fn on(screen: Screen) -> Result<()> {
-    let site = &Site(World::start(screen).await?);
+    let site = &Site::start(screen).await?;
     checks! { site;
         map::a_changing_title_makes_one_app,
         map::the_first_read_of_a_route_has_a_hint,
+        flows::pages_that_others_built_replay,
         flows::a_value_stays_text,
         flows::secrets_are_never_stored,
         flows::each_step_passes_the_gate,
@@ -44,17 +45,26 @@ async fn on(screen: Screen) -> Result<()> {
     Ok(())
 }
 
-struct Site(World);
+struct Site {
+    world: World,
+    records: Records,
+}
 
 impl std::ops::Deref for Site {
     type Target = World;
 
     fn deref(&self) -> &World {
-        &self.0
+        &self.world
     }
 }
 
 impl Site {
+    async fn start(screen: Screen) -> Result<Self> {
+        let records = Records::default();
+        let world = World::start_with(Product::new()?, screen, page_routes(&records)?, &[]).await?;
+        Ok(Self { world, records })
+    }
+
     async fn reset(&self) -> Result<()> {
         self.product.configure("")?;
         self.agent.call("cleanup_tabs", json!({})).await.map(drop)

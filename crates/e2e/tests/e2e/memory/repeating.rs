@@ -21,6 +21,14 @@ pub(super) async fn a_list_is_paged_through(site: &Site) -> Result<()> {
     has(&site.run(step("map_save", "all rows")).await?, &["2 steps"])?;
     has(&site.run(step("flow_run", "all rows")).await?, &whole)?;
 
+    // A condition that holds at once does not take the place of the step that it came before.
+    let waits =
+        json!({"do": "repeat", "steps": step("wait_for", "Never"), "until": {"text": "Row"}});
+    site.run(json!([open, waits, step("map_save", "at once")])).await?;
+    let saved: Value = serde_json::from_str(&site.export("http://list.test").await?)?;
+    let repeat = &saved["apps"][0]["flows"][1]["steps"][1];
+    ensure!(repeat["steps"][0]["text"] == "Never" && repeat["until"]["text"] == "Row", "{saved}");
+
     // A run that is cut short loses nothing, and the same call goes on from there.
     let steps = json!([read, click("Next")]);
     let small = json!({"do": "repeat", "steps": steps, "times": 3, "maxTokens": 100});
