@@ -28,7 +28,7 @@ enum Change {
         #[arg(value_parser = ["read-only", "organize", "standard", "full"])]
         preset: String,
     },
-    /// Allow a command, whatever the preset
+    /// Lift a command's denial; if it has none, allow it whatever the preset
     Allow { command: String },
     /// Deny a command, whatever the preset
     Deny { command: String },
@@ -38,6 +38,8 @@ enum Change {
     AllowSite { site: String },
     /// Confine agents to this site, and to others named this way
     OnlySite { site: String },
+    /// Forget every rule about commands and sites; the preset stays
+    Reset,
     /// Make apply and close wait for your approval in the dashboard
     Approval {
         #[arg(action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
@@ -87,7 +89,21 @@ impl Change {
             Self::HideDenied { on } => set_value(table, "hide_denied_sites", on.into()),
             Self::Approval { on } => set_value(table, "require_approval", on.into()),
             Self::Allow { command: name } => {
-                transfer(table, &name, command, Some("deny"), Some("allow"))?
+                // Lifting a denial must not leave a grant that outlasts a stricter preset.
+                let denials = length(table, "deny");
+                transfer(table, &name, command, Some("deny"), None)?;
+                if length(table, "deny") == denials {
+                    transfer(table, &name, command, None, Some("allow"))?;
+                }
+            }
+            Self::Reset => {
+                for list in ["allow", "deny", "allow_sites", "deny_sites"] {
+                    table
+                        .get_mut(list)
+                        .and_then(Item::as_array_mut)
+                        .into_iter()
+                        .for_each(Array::clear);
+                }
             }
             Self::Deny { command: name } => {
                 transfer(table, &name, command, Some("allow"), Some("deny"))?
@@ -98,10 +114,7 @@ impl Change {
             }
             Self::AllowSite { site } => {
                 // Starting an allow list would deny every other site.
-                let confined = table
-                    .get("allow_sites")
-                    .and_then(Item::as_array)
-                    .is_some_and(|sites| !sites.is_empty());
+                let confined = length(table, "allow_sites") > 0;
                 transfer(
                     table,
                     &site,
@@ -113,6 +126,10 @@ impl Change {
         }
         Ok(())
     }
+}
+
+fn length(table: &dyn TableLike, list: &str) -> usize {
+    table.get(list).and_then(Item::as_array).map_or(0, Array::len)
 }
 
 fn domain(text: &str) -> Result<String> {

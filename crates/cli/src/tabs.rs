@@ -41,6 +41,12 @@ pub(crate) struct Tidy {
     /// Make no groups
     #[arg(long)]
     flat: bool,
+    /// Sort the tabs of existing groups by site too
+    #[arg(long)]
+    regroup: bool,
+    /// Which duplicates to close
+    #[arg(long, default_value = "exact", value_parser = ["exact", "likely", "keep"])]
+    duplicates: String,
     /// The browser's name, if several are connected
     #[arg(long)]
     browser: Option<String>,
@@ -85,7 +91,12 @@ impl Tabs {
 
 impl Tidy {
     pub(crate) fn run(self, session: &Session) -> Result<()> {
-        let request = json!({"createGroups": !self.flat, "browser": self.browser});
+        let request = json!({
+            "createGroups": !self.flat,
+            "keepGroups": !self.regroup,
+            "duplicates": self.duplicates,
+            "browser": self.browser,
+        });
         if self.format.json && !self.yes {
             return session.show("plan_organization", request, self.format);
         }
@@ -109,6 +120,9 @@ impl Tidy {
                     say(
                         "\nThat plan is out of date, so nothing was applied. Here is a fresh one.\n",
                     )?;
+                }
+                Ok(report) if data(&report)?["unchanged"] == true => {
+                    return say(format!("\n{}", report.text));
                 }
                 result => {
                     return say(format!("\n{}\nTo reverse it: agentic-tabs undo", result?.text));

@@ -40,10 +40,15 @@ pub(crate) fn bare(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
 }
 
-pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let name = bare(&shorten(name, 60));
+/// A sentence about an unknown `name`: what it is a slip for, or else the choices.
+pub(crate) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let (name, known) = (bare(&shorten(name, 60)), known.collect::<Vec<_>>());
     let likeness = |candidate: &str| strsim::jaro_winkler(&name, &bare(candidate));
-    known.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) >= 0.8 => format!("Did you mean {nearest}?"),
+        Some(_) => format!("Choose from: {}.", some_of(&known, 20, ", ")),
+        None => "There are none yet.".to_owned(),
+    }
 }
 
 /// `text` without letter case or accents. Marks that make another letter, as in kana and the

@@ -279,3 +279,14 @@ fn a_problem_names_its_line() {
     let problem = import(b"a.com\nnothing").unwrap().problems[0];
     assert_eq!(problem.to_string(), format!("line 2: {}", Reason::NoAddress));
 }
+
+#[test]
+fn one_markdown_link_does_not_hide_the_bad_lines_of_a_list() {
+    let list = "http://d.test/1\nnonsense here\nhtp:/broken\n- [x](http://d.test/3)\n";
+    let bad_lines = |text: &str| {
+        let problems = import(text.as_bytes()).unwrap().problems;
+        problems.iter().map(|problem| problem.line).collect::<Vec<_>>()
+    };
+    assert_eq!(bad_lines(list), [2, 3]);
+    assert_eq!(bad_lines(&format!("# Notes\n{list}")), [4]);
+}

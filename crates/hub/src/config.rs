@@ -4,7 +4,7 @@ use agentic_tabs_commands::adapters::Adapters;
 use agentic_tabs_commands::settings::Settings;
 use agentic_tabs_protocol::calls::dashboard::Configure;
 use agentic_tabs_protocol::{ErrorCode, Fault};
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
 
 use crate::{Home, HomeError};
 
@@ -25,7 +25,12 @@ impl Home {
             false => Ok(NEW_CONFIG.to_owned()),
         };
         let text = text.map_err(Fault::from)?;
-        let mut document: DocumentMut = text.parse().map_err(refused)?;
+        // A new table goes last, or the comments after it would seem to be its own. Where the table
+        // exists, or its parent is written inline, the header does not parse.
+        let header: Vec<String> = keys.iter().map(|&key| Key::new(key).to_string()).collect();
+        let extended = format!("{}\n\n[{}]\n", text.trim_end(), header.join("."));
+        let document = extended.parse().or_else(|_| text.parse());
+        let mut document: DocumentMut = document.map_err(refused)?;
         change(table(&mut document, keys).ok_or_else(|| refused("its shape is unexpected"))?)?;
         let mut edited = document.to_string();
         if text.contains("\r\n") {

@@ -29,7 +29,8 @@ function* elementsOf(root: Document | ShadowRoot): Generator<HTMLElement> {
 }
 
 function isEditedField(field: HTMLInputElement | HTMLTextAreaElement, typed: boolean): boolean {
-  if (field.readOnly || field.disabled || /^(hidden|submit|button|reset|image)$/.test(field.type)) {
+  const holdsNoWork = /^(hidden|submit|button|reset|image|search)$/.test(field.type);
+  if (field.readOnly || field.disabled || holdsNoWork) {
     return false;
   }
   if (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type)) {

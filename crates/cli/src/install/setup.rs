@@ -84,7 +84,7 @@ impl Setup {
                 "To add an agent: agentic-tabs setup --client claude-code (or codex, cursor, ...)",
             )?;
         }
-        say("To try it without one: agentic-tabs tidy")
+        say("To try it without an agent: agentic-tabs tidy")
     }
 
     fn await_extension(&self, environment: &Environment, folder: &Path) -> Result<()> {

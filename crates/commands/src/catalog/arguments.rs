@@ -81,11 +81,9 @@ impl Reader {
             let Some((name, Value::Object(property))) =
                 properties.iter().find(|(name, _)| bare(name) == bare(&key))
             else {
-                let nearest = text::nearest(&key, properties.keys().map(String::as_str));
-                let advice =
-                    nearest.map(|name| format!("; did you mean {name}?")).unwrap_or_default();
+                let advice = text::suggestion(&key, properties.keys().map(String::as_str));
                 self.problem(format!(
-                    "{} is not a known key{advice}",
+                    "{} is not a known key ({advice})",
                     at(&text::shorten(&key, 40))
                 ));
                 continue;

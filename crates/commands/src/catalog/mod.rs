@@ -223,15 +223,28 @@ impl Entry {
     }
 }
 
+/// What models have learned to call our commands from other tools.
+const SYNONYMS: &[(&[&str], &str)] = &[
+    (&["fill", "fillform", "input", "entertext"], "type"),
+    (&["goto", "go", "visit"], "navigate"),
+    (&["open", "newtab", "newpage"], "open_tab"),
+    (&["key", "keypress", "submit"], "press"),
+    (&["uncheck"], "check"),
+    (&["js", "script", "execute"], "eval"),
+    (&["takescreenshot"], "screenshot"),
+    (&["sleep"], "wait_for"),
+];
+
 /// The command called `name`, with or without the `browser_` of its tool.
 pub fn find(name: &str) -> Result<&'static Entry, Fault> {
     let wanted = text::bare(name.trim().strip_prefix("browser_").unwrap_or(name));
     CATALOG.iter().find(|entry| text::bare(entry.name) == wanted).ok_or_else(|| {
-        let nearest =
-            text::nearest(&wanted, CATALOG.iter().map(|entry| entry.name)).unwrap_or_default();
+        let synonym = SYNONYMS.iter().find(|(others, _)| others.contains(&&*wanted));
+        let meant = synonym.map_or(&*wanted, |(_, ours)| ours);
+        let advice = text::suggestion(meant, CATALOG.iter().map(|entry| entry.name));
         let name = text::shorten(name, 60);
         ErrorCode::InvalidArgument
-            .fault(format!("There is no command {name:?}. Did you mean {nearest}?"))
+            .fault(format!("There is no command {name:?}. {advice} `help` lists all."))
     })
 }
 

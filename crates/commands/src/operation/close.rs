@@ -63,6 +63,10 @@ pub(crate) struct Closed {
 }
 
 impl Closed {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.closed_count + self.skipped_count == 0
+    }
+
     /// The report for `chosen`, of which all but `skipped` closed.
     pub(crate) fn new<'a>(chosen: impl IntoIterator<Item = &'a Tab>, skipped: &[Skipped]) -> Self {
         let open: HashSet<TabId> = skipped.iter().map(|skip| skip.tab_id).collect();
@@ -181,7 +185,9 @@ impl fmt::Display for SkipReason {
             Self::UrlChanged => "it or its keeper went to another URL",
             Self::LeaveSitePrompt => "asks \"Leave site?\", which only the person may answer",
             Self::Denied => "on a denied site",
-            Self::Claimed => "another agent is working in it",
+            Self::Claimed => {
+                "another agent is working in it, until it exits or idles for ten minutes"
+            }
         })
     }
 }

@@ -32,7 +32,7 @@ pub(crate) struct Operation<'a> {
     cx: &'a Context,
     browser: &'a Browser,
     record: Record,
-    has_acted: bool,
+    pub(crate) has_acted: bool,
     progress: Progress,
 }
 

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 
 use agentic_tabs_planner::{Change, Plan, Record, Snapshot, Tab, TabId, WindowId};
 use agentic_tabs_protocol::{ErrorCode, Fault};
+use agentic_tabs_store::OperationId;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,7 @@ use crate::browsers::{Browser, Which};
 use crate::catalog::{Command, Effect, outcome};
 use crate::context::Context;
 use crate::operation::{Closed, Doomed, Operation, SkipReason, Skipped, Turn};
+use crate::paging::is_default;
 use crate::settings::Preset;
 use crate::tabs::Guards;
 use crate::text::{self, count};
@@ -32,6 +34,9 @@ pub(crate) struct ApplyOrganization {
 pub(crate) struct Report {
     operation_id: u32,
     verified: bool,
+    /// The tabs were in order already, so there is nothing to undo.
+    #[serde(skip_serializing_if = "is_default")]
+    unchanged: bool,
     window_id: WindowId,
     tab_count: usize,
     moved_count: usize,
@@ -51,6 +56,11 @@ impl Command for ApplyOrganization {
         let turn = Turn::take(cx).await?;
         let pending = cx.services.plans.get(&self.plan_id)?;
         if let Some(report) = pending.report.get() {
+            let entry = cx.store(|store| store.entry(OperationId(report.operation_id)))?;
+            if entry.is_some_and(|entry| entry.undone_by.is_some()) {
+                let text = "This plan was applied, and then undone. Nothing changed. Plan again.";
+                return Err(ErrorCode::PlanExpired.fault(text));
+            }
             return Ok(report.clone());
         }
         let browser =
@@ -107,6 +117,7 @@ async fn carry_out(
     Ok(Report {
         operation_id: operation.id.0,
         verified: settled.mismatches.is_empty(),
+        unchanged: !operation.has_acted,
         window_id: layout.windows[0].id.unwrap_or_default(),
         tab_count: placed.len(),
         moved_count: arranged
@@ -179,6 +190,10 @@ async fn stale(
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.unchanged {
+            writeln!(f, "Nothing changed: window {} is in order already.", self.window_id)?;
+            return self.closed.fmt(f);
+        }
         writeln!(
             f,
             "Applied (operation {}), {}. Window {} has {} in order: {} moved, {} closed.",

@@ -1,10 +1,11 @@
 //! `plan_organization`
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use agentic_tabs_planner::{
-    Category, Destination, DuplicateMode, Plan, Request, Snapshot, Tab, TabId, WindowId, plan,
+    Category, Destination, Duplicate, DuplicateMode, Plan, Request, Snapshot, Tab, TabId, WindowId,
+    plan,
 };
 use agentic_tabs_protocol::calls::tabs::Edits;
 use agentic_tabs_protocol::{ErrorCode, Fault};
@@ -85,10 +86,10 @@ impl Command for PlanOrganization {
             other_category: self.other_category.unwrap_or(defaults.other_category),
             duplicates: self.duplicates,
             keep_tab_ids: self.keep_tab_ids.into_iter().collect(),
-            edited: defaults.edited,
             window_ids: self.window_ids,
             destination: self.destination,
             rules: cx.settings.duplicates.clone(),
+            ..Request::default()
         };
         let now = browser.snapshot().await?;
         Ok(Preview::of(&*prepare(cx, &cx.client.name, &browser, now, request).await?, 0))
@@ -114,18 +115,32 @@ pub(super) async fn prepare(
         })
     };
 
-    let mut plan = make(Request { edited: Default::default(), ..request })?;
+    let mut plan = make(Request { edited: [].into(), failed: [].into(), ..request })?;
     let edits = browser.edits(&copies_and_keepers(&plan)).await?;
-    if edits.values().any(|&edits| edits == Edits::Unsaved) {
-        let edited = edits
-            .into_iter()
-            .filter(|&(_, edits)| edits == Edits::Unsaved)
-            .map(|(tab, _)| tab)
-            .collect();
-        plan = make(Request { edited, ..plan.request })?;
+    let with =
+        |wanted| edits.iter().filter(|(_, found)| **found == wanted).map(|(tab, _)| *tab).collect();
+    let (edited, failed): (BTreeSet<_>, BTreeSet<_>) =
+        (with(Edits::Unsaved), with(Edits::ErrorPage));
+    if !edited.is_empty() || !failed.is_empty() {
+        plan = make(Request { edited, failed, ..plan.request })?;
     }
-    let denied = seen - plan.basis.tabs().count();
-    cx.services.plans.add(author, &browser.info.id, plan, denied)
+
+    let is_held = |copy: &&Duplicate| {
+        edits.get(&copy.tab) == Some(&Edits::NoAnswer)
+            || cx.services.sharing.refuse_if_claimed(&cx.client, copy.tab).is_err()
+    };
+    let caveats = [
+        ("Tabs on denied sites stay where they are", seen - plan.basis.tabs().count()),
+        (
+            "Duplicates that do not answer, or that another agent is working in, may stay open",
+            plan.duplicates.iter().filter(is_held).count(),
+        ),
+    ];
+    let caveats = caveats
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(what, count)| format!("{what}: {count}"));
+    cx.services.plans.add(author, &browser.info.id, plan, caveats.collect())
 }
 
 fn copies_and_keepers(plan: &Plan) -> Vec<&Tab> {

@@ -24,8 +24,8 @@ pub(crate) struct Pending {
     pub(crate) author: String,
     pub(crate) browser: String,
     pub(crate) plan: Plan,
-    /// How many tabs it leaves alone because their site is denied.
-    denied: usize,
+    /// Warnings about what the planner cannot know.
+    caveats: Vec<String>,
     pub(crate) expires_at: i64,
     pub(super) report: OnceLock<Report>,
     /// An apply has found that the tabs changed.
@@ -36,8 +36,7 @@ pub(crate) struct Pending {
 impl Pending {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let own = self.plan.warnings.iter().take(10).map(|w| text::shorten(&w.to_string(), 200));
-        let denied = || format!("Tabs on denied sites stay where they are: {}", self.denied);
-        own.chain((self.denied > 0).then(denied)).collect()
+        own.chain(self.caveats.iter().cloned()).collect()
     }
 
     fn is_fresh(&self) -> bool {
@@ -55,7 +54,7 @@ impl Plans {
         author: &str,
         browser: &str,
         plan: Plan,
-        denied: usize,
+        caveats: Vec<String>,
     ) -> Result<Arc<Pending>, Fault> {
         // Random, so that an id from before a restart cannot mean a plan that nobody approved.
         let id = random()
@@ -65,7 +64,7 @@ impl Plans {
             author: author.to_owned(),
             browser: browser.to_owned(),
             plan,
-            denied,
+            caveats,
             expires_at: now() + LIFETIME.as_secs() as i64,
             report: OnceLock::new(),
             is_stale: AtomicBool::new(false),

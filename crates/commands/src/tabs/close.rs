@@ -49,6 +49,14 @@ pub(crate) struct Guards {
 }
 
 impl Guards {
+    /// Splits off the tabs of denied sites.
+    pub(crate) fn permitted<'a>(cx: &Context, tabs: Vec<&'a Tab>) -> (Vec<&'a Tab>, Vec<Skipped>) {
+        let (tabs, denied): (Vec<&Tab>, Vec<&Tab>) =
+            tabs.into_iter().partition(|tab| cx.touch(&tab.url).is_ok());
+        let skip = |tab: &Tab| Skipped { tab_id: tab.id, reason: SkipReason::Denied };
+        (tabs, denied.into_iter().map(skip).collect())
+    }
+
     /// Splits `tabs` into those that may close and those that may not.
     pub(crate) async fn sift<'a>(
         &self,
@@ -56,12 +64,7 @@ impl Guards {
         browser: &Browser,
         tabs: Vec<&'a Tab>,
     ) -> Result<(Vec<&'a Tab>, Vec<Skipped>), Fault> {
-        let (mut tabs, denied): (Vec<&Tab>, Vec<&Tab>) =
-            tabs.into_iter().partition(|tab| cx.touch(&tab.url).is_ok());
-        let mut skipped: Vec<Skipped> = denied
-            .iter()
-            .map(|tab| Skipped { tab_id: tab.id, reason: SkipReason::Denied })
-            .collect();
+        let (mut tabs, mut skipped) = Self::permitted(cx, tabs);
         tabs.retain(|tab| {
             let is_free = cx.services.sharing.refuse_if_claimed(&cx.client, tab.id).is_ok();
             skipped.extend(
@@ -72,8 +75,9 @@ impl Guards {
         if !self.allow_unsaved {
             let edits = browser.edits(&tabs).await?;
             tabs.retain(|tab| {
-                let guard =
-                    edits.get(&tab.id).filter(|&&edits| edits == Edits::Unsaved || !self.by_id);
+                let guard = edits.get(&tab.id).filter(|&&edits| {
+                    edits == Edits::Unsaved || (edits == Edits::NoAnswer && !self.by_id)
+                });
                 skipped.extend(guard.map(|&edits| Skipped::for_edits(tab.id, edits)));
                 guard.is_none()
             });
@@ -147,6 +151,10 @@ impl fmt::Display for CloseReport {
         let tabs = text::count(self.closed.closed_count, "tab");
         match self.operation_id {
             Some(id) => writeln!(f, "Closed {tabs} (operation {id}).")?,
+            None if self.closed.is_empty() => writeln!(
+                f,
+                "No open tab is on exactly that domain. Check it, or pass includeSubdomains."
+            )?,
             None if self.dry_run => writeln!(f, "Dry run: would close {tabs}.")?,
             None => writeln!(f, "Closed no tab.")?,
         }

@@ -41,7 +41,7 @@ async fn bad_arguments_are_named_and_change_nothing() {
     let cases = [
         ("close_tabs", json!({"domain": "", "tabIds": []}), "empty never means all"),
         ("close_tabs", json!({"domain": "a.test", "tabIds": [1]}), "not both"),
-        ("close_tabs", json!({"domian": "a.test"}), "did you mean domain?"),
+        ("close_tabs", json!({"domian": "a.test"}), "Did you mean domain?"),
         (
             "close_tabs",
             json!({"tabIds": [1, "x"], "dryRun": 7}),
@@ -50,6 +50,8 @@ async fn bad_arguments_are_named_and_change_nothing() {
         ("close_tabs", json!({"tabIds": [-1]}), "-1"),
         ("close_tabs", json!({"dryRun": true, "dry_run": false}), "given twice"),
         ("close_tabs", json!([1, 2]), "the arguments must be an object"),
+        ("fill", json!({}), "Did you mean type?"),
+        ("undo", json!({"which": 1}), "Choose from: operationId, browser."),
         ("lst_tabs", json!({}), "Did you mean list_tabs?"),
         ("list_tabs", json!({"view": "all"}), "one of tabs, summary"),
         ("list_tabs", json!({"cursor": "x"}), "nextCursor"),

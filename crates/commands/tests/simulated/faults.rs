@@ -150,3 +150,14 @@ async fn a_tab_keeps_its_id_across_hubs_and_never_passes_it_on() {
     rig.ok("undo", Value::Null).await;
     assert!(rig.ok("list_tabs", Value::Null).await.text.ends_with("3  | https://b.test/"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_apply_claims_no_work_that_it_has_not_done() {
+    let rig = Rig::of(MESS);
+    let plan = rig.plan(Value::Null).await;
+    assert!(rig.ok("apply_organization", plan.clone()).await.data["unchanged"].is_null());
+    let idle = rig.ok("apply_organization", rig.plan(Value::Null).await).await;
+    assert_eq!(idle.data["unchanged"], true);
+    rig.ok("undo", Value::Null).await;
+    assert!(rig.fails("apply_organization", plan, ErrorCode::PlanExpired).await.contains("undone"));
+}

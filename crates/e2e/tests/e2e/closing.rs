@@ -143,3 +143,25 @@ async fn unsaved_work_and_hung_tabs_are_spared() -> Result<()> {
     assert!(!product.stored()?.contains("private-words"));
     Ok(())
 }
+
+#[tokio::test]
+async fn a_plan_keeps_the_copy_that_loaded_and_warns_of_a_claimed_one() -> Result<()> {
+    let world = World::start(Screen::Headless).await?;
+    let World { agent, chromium, product, .. } = &world;
+    // Nothing speaks TLS there, so the first tab shows an error page.
+    let [broken, working] =
+        ["https", "http"].map(|scheme| format!("{scheme}://a.test:{}/", world.fixtures.port));
+    chromium.build(&windows(&[&[&broken, &working, "b.test/", "b.test/"]])).await?;
+    let rival = product.agent("rival", "all").await?;
+    for tab in agent.tab_ids("http://b.test/").await? {
+        rival.call("claim_tab", json!({"tabId": tab})).await?;
+    }
+    let request = json!({"duplicates": "likely", "createGroups": false});
+    let plan = agent.call("plan_organization", request.clone()).await?.text;
+    assert!(plan.contains("may stay open: 1"), "{plan}");
+    world.organize(request).await?;
+    assert_eq!(urls(&chromium.strip().await?), [&working, "http://b.test/", "http://b.test/"]);
+    let copy = json!({"name": "Copy", "domain": "b.test", "close": false});
+    assert_eq!(agent.call("stash_save", copy).await?.data["savedCount"], 2);
+    Ok(())
+}

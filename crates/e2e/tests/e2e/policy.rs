@@ -205,3 +205,25 @@ async fn a_pause_stops_every_command_and_outlasts_a_restart() -> Result<()> {
         .await
         .map(drop)
 }
+
+#[tokio::test]
+async fn an_edit_leaves_no_looser_rule_behind() -> Result<()> {
+    let product = Product::new()?;
+    let policy = async |words: &str| {
+        product.cli(&format!("policy {words}").split(' ').collect::<Vec<_>>()).await
+    };
+    for words in ["--client cursor preset full", "deny click", "allow click"] {
+        policy(words).await?;
+    }
+    assert!(policy("preset read-only").await?.contains(" click,"));
+    assert!(!policy("allow click").await?.contains(" click,"));
+    assert!(policy("reset").await?.contains(" click,"));
+
+    // The examples in comments must still belong to the table that they were written under.
+    let config = std::fs::read_to_string(product.path("home/config.toml"))?;
+    product.configure(&config.replace("# deny_sites", "deny_sites"))?;
+    assert!(
+        policy("show").await?.contains("All clients: preset read-only; deny sites bank.example")
+    );
+    Ok(())
+}

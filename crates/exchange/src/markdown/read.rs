@@ -40,13 +40,15 @@ pub(crate) fn read(text: &str) -> Result<Imported, ImportError> {
     let text = text.lines().map(tidy).collect::<Vec<_>>().join("\n");
     let mut outline = outline(&text);
     let name_line = name_line(&outline);
+    let is_document = outline.values().flatten().any(|piece| matches!(piece, Piece::Heading(..)));
     let mut imported = Imported::default();
     let mut group = None;
     for (number, text) in (1..).zip(text.lines()) {
         let (text, marks) = split_marks(text);
         let title_of = |text: String| if marks.contains(&UNTITLED) { String::new() } else { text };
         let pieces = outline.remove(&number).filter(|_| line::as_onetab(text).is_none());
-        let mut entries = if pieces.is_none() { loose_links(text) } else { Vec::new() };
+        let mut entries =
+            if pieces.is_none() { loose_links(text, is_document) } else { Vec::new() };
         for piece in pieces.into_iter().flatten() {
             match piece {
                 Piece::Heading(_, text) if name_line == Some(number) => {
@@ -159,8 +161,8 @@ fn split_marks(text: &str) -> (&str, Vec<&str>) {
     (text, marks.split_whitespace().take_while(|word| *word != "-->").take(4).collect())
 }
 
-/// Prose is expected in Markdown, so only a list item is faulted for having no link.
-fn loose_links(text: &str) -> Vec<Result<Link, Reason>> {
+/// A document with headings has prose too, which is not faulted for having no link.
+fn loose_links(text: &str, is_document: bool) -> Vec<Result<Link, Reason>> {
     if line::is_filler(text) || text.starts_with("<!--") {
         return Vec::new();
     }
@@ -171,7 +173,7 @@ fn loose_links(text: &str) -> Vec<Result<Link, Reason>> {
         return vec![Ok(Link::new(url, title))];
     }
     let mut entries = line::read(text);
-    if !line::is_item(text) && !text.contains("://") {
+    if is_document && text.contains(' ') && !line::is_item(text) && !text.contains("://") {
         entries.retain(|entry| !matches!(entry, Err(Reason::NoAddress | Reason::NotAPage)));
     }
     entries

@@ -29,7 +29,7 @@ pub enum KeepReason {
     Named,
     /// It is in [`Request::edited`].
     Edited,
-    /// The other is a tab suspender's placeholder.
+    /// The other is a tab suspender's placeholder, or in [`Request::failed`].
     Live,
     /// It is pinned.
     Pinned,
@@ -65,7 +65,7 @@ impl<'a> Candidate<'a> {
         let merits = [
             (KeepReason::Named, request.keep_tab_ids.contains(&tab.id).into()),
             (KeepReason::Edited, request.edited.contains(&tab.id).into()),
-            (KeepReason::Live, (!key.placeholder).into()),
+            (KeepReason::Live, (!key.placeholder && !request.failed.contains(&tab.id)).into()),
             (KeepReason::Pinned, tab.pinned.into()),
             (KeepReason::Active, tab.active.into()),
             (KeepReason::Loaded, (!tab.asleep).into()),
@@ -152,7 +152,7 @@ impl fmt::Display for KeepReason {
         f.write_str(match self {
             Self::Named => "named in keepTabIds",
             Self::Edited => "has unsaved work",
-            Self::Live => "not suspended",
+            Self::Live => "shows the page",
             Self::Pinned => "pinned",
             Self::Active => "active",
             Self::Loaded => "loaded",

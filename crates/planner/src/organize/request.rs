@@ -23,6 +23,8 @@ pub struct Request {
     pub keep_tab_ids: BTreeSet<TabId>,
     /// Tabs that hold unsaved work, or may. They are never closed.
     pub edited: BTreeSet<TabId>,
+    /// Tabs that show an error page. Any copy that loaded is kept before them.
+    pub failed: BTreeSet<TabId>,
     /// The windows to cover; all of them if empty.
     pub window_ids: Vec<WindowId>,
     /// Where the tabs go.
@@ -132,6 +134,7 @@ impl Default for Request {
             duplicates: DuplicateMode::default(),
             keep_tab_ids: BTreeSet::new(),
             edited: BTreeSet::new(),
+            failed: BTreeSet::new(),
             window_ids: Vec::new(),
             destination: Destination::default(),
             rules: UrlRules::default(),

@@ -143,6 +143,8 @@ messages! {
         None,
         Unsaved,
         NoAnswer,
+        /// It shows the browser's error page, and so has none.
+        ErrorPage,
     }
 
     pub struct ReadText {

@@ -79,6 +79,7 @@ async function editsIn(tab: chrome.tabs.Tab | undefined): Promise<Edits> {
     });
     return frames.some(({ result }) => result === true) ? "unsaved" : "none";
   } catch (error) {
-    return /error page|gallery|No tab with id/.test(messageOf(error)) ? "none" : "noAnswer";
+    if (/error page/.test(messageOf(error))) return "errorPage";
+    return /gallery|No tab with id/.test(messageOf(error)) ? "none" : "noAnswer";
   }
 }

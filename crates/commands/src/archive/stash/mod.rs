@@ -34,9 +34,7 @@ fn items(cx: &Context, name: &str) -> Result<Vec<(usize, StashedTab)>, Fault> {
     let tabs = cx.store(|store| store.stashed_tabs(name))?;
     if tabs.is_empty() {
         let stashes = cx.store(|store| store.stashes())?;
-        let nearest = text::nearest(name, stashes.iter().map(|stash| stash.name.as_str()));
-        let advice = nearest
-            .map_or("There are none yet.".to_owned(), |name| format!("Did you mean {name:?}?"));
+        let advice = text::suggestion(name, stashes.iter().map(|stash| stash.name.as_str()));
         return Err(ErrorCode::NotFound.fault(format!("There is no stash {name:?}. {advice}")));
     }
     Ok((1..).zip(tabs).filter(|(_, tab)| !cx.permissions.hides(&tab.url)).collect())

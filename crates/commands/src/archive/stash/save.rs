@@ -79,11 +79,11 @@ impl Command for StashSave {
         let is_free = |tab: &&Tab| !closes || !tab.pinned || self.allow_pinned;
         let (tabs, pinned): (Vec<&Tab>, Vec<&Tab>) =
             self.select(&visible)?.into_iter().partition(is_free);
-        let guards = Guards {
-            allow_unsaved: self.allow_unsaved || !closes,
-            by_id: !self.tab_ids.is_empty(),
+        let guards = Guards { allow_unsaved: self.allow_unsaved, by_id: !self.tab_ids.is_empty() };
+        let (tabs, mut skipped) = match closes {
+            true => guards.sift(cx, &browser, tabs).await?,
+            false => Guards::permitted(cx, tabs),
         };
-        let (tabs, mut skipped) = guards.sift(cx, &browser, tabs).await?;
         skipped.extend(
             pinned.iter().map(|tab| Skipped { tab_id: tab.id, reason: SkipReason::Pinned }),
         );

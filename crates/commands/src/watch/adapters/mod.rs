@@ -125,9 +125,9 @@ impl Adapters {
 }
 
 fn unknown(name: &str) -> Fault {
-    let nearest = text::nearest(name, BUILT_IN.iter().map(|(name, _)| *name)).unwrap_or_default();
+    let advice = text::suggestion(name, BUILT_IN.iter().map(|(name, _)| *name));
     ErrorCode::NotFound.fault(format!(
-        "There is no adapter {:?}. Did you mean {nearest}? A name is in lower case, without dots.",
+        "There is no adapter {:?}. {advice} A name is in lower case, without dots.",
         text::shorten(name, 64)
     ))
 }

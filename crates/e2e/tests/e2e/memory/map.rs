@@ -92,7 +92,7 @@ async fn entries_are_upserted_ranked_and_forgotten() -> Result<()> {
             json!({"kind": "flow", "purpose": "p", "payload": {"note": "n", "target": "t"}}),
             "only a note",
         ),
-        (json!({"kind": "gotcha", "purpose": "p", "payload": {"noet": "n"}}), "did you mean note?"),
+        (json!({"kind": "gotcha", "purpose": "p", "payload": {"noet": "n"}}), "Did you mean note?"),
         (with(gotcha("p", "n"), json!({"pattern": "orders"})), "is a path"),
         (with(gotcha("p", "n"), json!({"url": "https://other.test/"})), "not on https://shop.test"),
         (
