@@ -173,7 +173,7 @@ export type Dialog = { kind: string, message: string, };
 
 export type Download = { path: string, bytes: number, finished: boolean, };
 
-export type Edits = "none" | "unsaved" | "noAnswer";
+export type Edits = "none" | "unsaved" | "noAnswer" | "errorPage";
 
 export type Effects = { 
 /**

@@ -174,8 +174,11 @@ pub(super) async fn find(cx: &Context, place: &Place, name: &str) -> Result<(App
         [(app, flow)] => cx.touch(&app.origin).map(|()| ((*app).clone(), flow.clone())),
         [] => {
             let known = apps.iter().filter(|app| is_here(app)).flat_map(|app| &app.flows);
-            let advice = text::suggestion(&name, known.map(|flow| flow.name.as_str()));
-            Err(ErrorCode::NotFound.fault(format!("This site has no flow {name:?}. {advice}")))
+            let advice = match known.clone().next() {
+                Some(_) => text::suggestion(&name, known.map(|flow| flow.name.as_str())),
+                None => "map_recall lists a site's.".to_owned(),
+            };
+            Err(ErrorCode::NotFound.fault(format!("There is no flow {name:?}. {advice}")))
         }
         _ => {
             let owners: Vec<String> =
