@@ -42,7 +42,7 @@ async fn each_reader_gets_each_event() -> Result<()> {
     world.chromium.build(&[vec![Tab::at(PAGE)]]).await?;
     agent.call("monitor_register", json!({"slug": "chat", "url": PAGE, "realtime": true})).await?;
 
-    let _server = product.serve(&["--no-auth"]).await?;
+    let mut server = product.serve(&["--no-auth"]).await?;
     let stdio =
         || anyhow::Ok(TokioChildProcess::new(product.command(&binary("agentic-tabs-stdio")?))?);
     let http = || StreamableHttpClientTransport::from_uri(product.http_url());
@@ -123,5 +123,16 @@ async fn each_reader_gets_each_event() -> Result<()> {
     agent.fails("monitor_results", json!({"after": "soon"}), "INVALID_ARGUMENT").await?;
 
     // Those who wait for an event do not hold up a hub that is asked to stop.
-    timeout(PATIENCE / 2, product.cli(&["stop"])).await?.map(drop)
+    timeout(PATIENCE / 2, product.cli(&["stop"])).await??;
+
+    // They do start another, so they leave before the installation is cleared away.
+    agent.call("monitor_unregister", json!({"slug": "chat"})).await?;
+    for client in older {
+        client.cancel().await?;
+    }
+    for client in newer {
+        client.cancel().await?;
+    }
+    follow.kill().await?;
+    Ok(server.kill().await?)
 }
