@@ -1,7 +1,7 @@
 /** The entry point that the worker injects, on need, into the isolated world of a frame. */
 
 import * as events from "./act/events";
-import { choose, field, focus, focused, holds, pick } from "./act/fields";
+import { caretToEnd, choose, field, focus, focused, holds, loss, pick } from "./act/fields";
 import * as files from "./act/files";
 import * as guards from "./act/guards";
 import { bounds, lift, reach, under } from "./act/reach";
@@ -30,7 +30,7 @@ const methods = {
   ...{ quiet, nextChange, nextFrame, rest, traverse },
   ...{ expectChild, greetParent, childGreeted },
   ...{ reach, lift, under, bounds, field, focus, focused, holds, pick, choose, scroll, reveal },
-  ...{ veil, unveil, attributesOfAll },
+  ...{ veil, unveil, attributesOfAll, caretToEnd, loss },
   ...{ revision, sample, survey, hostScript, keepScripts },
   ...events,
   ...files,

@@ -14,6 +14,17 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${head(text, length - 1).trimEnd()}…`;
 }
 
+/** Han and kana have no spaces, so they make no word longer. */
+const LETTER = "[\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}\\p{M}\\d]";
+
+/** Finds whole words only: not "L" in "XL", "Row 1" in "Row 12", "10" in "10.5" or "C" in "C++". */
+export function wholeWords(text: string): RegExp {
+  const escaped = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll("'", "['‘’]");
+  const withinNumber = "(?<=\\d[.,:/])\\d|(?<=\\d)[.,:/]\\d";
+  const edge = `(?!${withinNumber})`;
+  return new RegExp(`(?<!${LETTER})${edge}${escaped}${edge}(?!${LETTER}|[+#])`, "iu");
+}
+
 export const REDACTED = "[redacted]";
 
 /** Shorter secrets would match ordinary text; their fields still never show them. */

@@ -1,5 +1,9 @@
 /** The text that a person can see, as plain lines. */
 
+import { marksOf } from "./scan/marks";
+import { type Filler, MAX_REPEATED, Spans } from "./scan/spans";
+import { clip, squash } from "./strings";
+
 /** Form controls are left out, and with them any secret that they hold. */
 const SKIPPED = /^(script|style|noscript|template|svg|input|textarea|select|iframe|object|embed)$/;
 const BLOCK = "data-block";
@@ -24,16 +28,23 @@ export function copyVisible(from: Element, into: Element): void {
   for (const node of childrenOf(from)) {
     if (node instanceof Text && showsText) into.append(node.data);
     if (!(node instanceof Element) || SKIPPED.test(node.localName)) continue;
-    const { display } = getComputedStyle(node);
+    const style = getComputedStyle(node);
+    const { display } = style;
     if (display === "none") continue;
     const copy = into.appendChild(into.ownerDocument.importNode(node));
     if (!/^(inline|contents|ruby)/.test(display)) copy.setAttribute(BLOCK, display);
     copyVisible(node, copy);
+    const marks = marksOf(node, style);
+    if (!marks || !copy.textContent?.trim()) continue;
+    copy.prepend(marks[0]);
+    copy.append(marks[1]);
   }
 }
 
 export function textOf(root: Node): string {
   const parts: string[] = [];
+  const spans = new Spans();
+  const repeated = (above: Filler): string => clip(squash(above?.textContent ?? ""), MAX_REPEATED);
   const visit = (node: Node, verbatim: boolean): void => {
     if (node instanceof Text) {
       // A no-break space shields the indentation of code from the tidying below.
@@ -44,8 +55,11 @@ export function textOf(root: Node): string {
     const isBlock = node.hasAttribute(BLOCK) || /^(br|p|div)$/.test(node.localName);
     const edge = isBlock && !isCell ? "\n" : "";
     parts.push(isCell && node.previousElementSibling ? " | " : edge);
+    const fillers = isCell ? spans.around(node) : undefined;
+    for (const above of fillers?.before ?? []) parts.push(repeated(above), " | ");
     if (node.localName === "button") parts.push(" ");
     for (const child of node.childNodes) visit(child, verbatim || node.localName === "pre");
+    for (const above of fillers?.after ?? []) parts.push(" | ", repeated(above));
     parts.push(edge);
   };
   visit(root, false);

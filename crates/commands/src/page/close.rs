@@ -55,6 +55,7 @@ impl Command for CloseTab {
 pub(crate) struct CleanupTabs {
     /// Leave these open
     keep_tab_ids: Vec<TabId>,
+    allow_unsaved: bool,
     dry_run: bool,
 }
 
@@ -69,7 +70,7 @@ pub(crate) struct Cleanup {
 
 impl Command for CleanupTabs {
     const NAME: &'static str = "cleanup_tabs";
-    const SUMMARY: &'static str = "Close the tabs that this agent opened, now or in an earlier run, unless the person took them over. Undoable.";
+    const SUMMARY: &'static str = "Close the tabs that this agent opened, now or in an earlier run, unless they have unsaved work or the person took them over. Undoable.";
     const EXAMPLE: &'static str = r#"{"dryRun": true}"#;
     const EFFECT: Effect = Effect::Destroy;
     const NEEDS: Preset = Preset::Organize;
@@ -91,10 +92,9 @@ impl Command for CleanupTabs {
             let visible = visible.index();
             tab_ids.retain(|tab| visible.contains_key(tab));
             if !tab_ids.is_empty() {
-                // The person has never seen these tabs, so whatever was typed in them is the agent's.
                 let all = CloseTabs {
                     tab_ids,
-                    allow_unsaved: true,
+                    allow_unsaved: self.allow_unsaved,
                     dry_run: self.dry_run,
                     ..CloseTabs::default()
                 };

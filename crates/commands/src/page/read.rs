@@ -123,11 +123,10 @@ impl Through {
     }
 }
 
-/// A small view of the client's current tab, if it may have one and the page answers at once.
-pub(crate) async fn glance(cx: &Context) -> Option<Reading> {
+/// A small view of a tab, if the client may have one and the page answers at once.
+pub(crate) async fn glance(cx: &Context, tab: TabId) -> Option<Reading> {
     cx.permissions.check(catalog::find(Read::NAME).ok()?).ok()?;
-    let tab_id = Some(cx.services.sharing.current(&cx.client)?);
-    Read { tab_id, max_tokens: Some(GLANCE_TOKENS), ..Read::default() }
+    Read { tab_id: Some(tab), max_tokens: Some(GLANCE_TOKENS), ..Read::default() }
         .read(cx, false, 0)
         .await
         .ok()

@@ -107,13 +107,13 @@ pub(super) async fn take(cx: &Context, step: &Step, pace: Pace) -> Result<Outcom
 
 /// A look at the page, if the step got as far as its tab and so that may explain the failure.
 pub(super) async fn view(cx: &Context, step: &Step, fault: &Fault) -> Option<String> {
-    use ErrorCode::{Ambiguous, CommandFailed, InvalidArgument, NotFound, SecretField, Timeout};
-    let is_about_the_page = matches!(
-        fault.code,
-        Ambiguous | CommandFailed | InvalidArgument | NotFound | SecretField | Timeout
-    );
-    if step.command.role != Role::Acts || !is_about_the_page {
+    use ErrorCode::{CommandFailed, NotFound, Timeout};
+    // Other errors say all there is to know, as does one that lists what a list offers.
+    let needs_page = matches!(fault.code, CommandFailed | NotFound | Timeout)
+        && !fault.message.contains("Its options:");
+    if step.command.role != Role::Acts || !needs_page {
         return None;
     }
-    page::glance(cx).await.map(|reading| reading.to_string())
+    let tab = cx.course().scene.tab?;
+    page::glance(cx, tab).await.map(|reading| reading.to_string())
 }

@@ -81,10 +81,35 @@ impl Draft {
         Ok(draft)
     }
 
-    pub(super) fn of(command: &'static Entry, args: Map<String, Value>) -> Result<Self, Fault> {
+    pub(super) fn of(command: &'static Entry, mut args: Map<String, Value>) -> Result<Self, Fault> {
         let mut draft = Self { command, args: Map::new() };
+        if draft.takes("target") {
+            draft.adopt_target(&mut args)?;
+        }
         args.into_iter().try_for_each(|(key, value)| draft.set(&key, value))?;
         Ok(draft)
+    }
+
+    /// Takes the keys that other browser tools have for a target.
+    fn adopt_target(&mut self, args: &mut Map<String, Value>) -> Result<(), Fault> {
+        let [target, reference, selector, element] =
+            ["target", "ref", "selector", "element"].map(|key| {
+                let is_free = key == "target" || !self.takes(key);
+                is_free
+                    .then(|| take(args, key))
+                    .flatten()
+                    .filter(|value| !value.is_null() && value != "")
+            });
+        let selector = selector.map(|selector| match selector.as_str() {
+            Some(css) if !css.starts_with("css=") && !css.starts_with("text=") => {
+                format!("css={css}").into()
+            }
+            _ => selector,
+        });
+        let mut named = [target, reference, selector].into_iter().flatten().peekable();
+        // Beside a ref, `element` only describes it.
+        let element = element.filter(|_| named.peek().is_none());
+        named.chain(element).try_for_each(|target| self.set("target", target))
     }
 
     /// An unknown key stays, for the command to refuse in its own words.

@@ -5,6 +5,7 @@ use agentic_tabs_protocol::Fault;
 use serde_json::{Map, Value};
 
 use super::draft::{Draft, RawStep, TARGET_KEYS};
+use super::trail::refuse_url;
 use crate::catalog::{Entry, Role};
 use crate::context::Context;
 
@@ -31,6 +32,7 @@ impl Step {
                 *target = target.to_string().into();
             }
         }
+        refuse_url(command, &args.clone().into())?;
         command.check(args.clone().into())?;
         Ok(Self { command, args, names_tab, inner })
     }
@@ -110,11 +112,26 @@ mod tests {
     }
 
     #[test]
+    fn a_target_may_come_under_the_keys_of_other_tools() {
+        for (step, target) in [
+            (json!({"do": "click", "ref": "e1"}), "e1"),
+            (json!({"do": "click", "ref": "e1", "element": "The save button"}), "e1"),
+            (json!({"do": "click", "element": "Save", "target": ""}), "Save"),
+            (json!({"do": "click", "selector": "#save"}), "css=#save"),
+            (json!({"do": "click", "args": {"selector": "css=#save"}}), "css=#save"),
+        ] {
+            assert_eq!(read(step), Ok(json!({"target": target, "tabId": 7})));
+        }
+    }
+
+    #[test]
     fn a_bad_step_says_what_is_wrong() {
         for (step, problem) in [
             (json!({"target": "e1"}), "needs \"do\""),
             (json!({"do": "clik"}), "Did you mean click?"),
             (json!({"do": "click", "target": "e1", "buton": "left"}), "did you mean button?"),
+            (json!({"do": "click", "target": "e1", "ref": "e2"}), "target is given twice"),
+            (json!({"do": "read", "url": "shop.test"}), "open_tab"),
             (json!({"do": "click"}), "either a target, or x and y"),
             (json!({"do": "back", "value": "2"}), "back takes no value"),
             (json!({"do": "type", "value": "a", "text": "b"}), "text is given twice"),

@@ -16,6 +16,7 @@ use crate::catalog::{Entry, Role};
 use crate::context::Context;
 use crate::memory::Origin;
 use crate::page;
+use crate::tabs::invalid;
 
 /// Besides the actions, these belong in a flow.
 const READS: &[&str] = &["read", "snapshot", "extract_text", "find", "screenshot", "eval"];
@@ -52,6 +53,7 @@ pub(crate) async fn perform(
     command: &'static Entry,
     args: Value,
 ) -> Result<Outcome, Fault> {
+    refuse_url(command, &args)?;
     cx.course().scene = Scene { roams: roams(command), ..Scene::default() };
     let is_step = matches!(command.role, Role::Opens | Role::Acts) || READS.contains(&command.name);
     let draft = args.as_object().filter(|_| is_step && cx.pace() != super::Pace::Rehearsal);
@@ -62,6 +64,18 @@ pub(crate) async fn perform(
         note(cx, done);
     }
     Ok(outcome)
+}
+
+/// A read is of a tab, but agents that know fetch tools give it an address.
+pub(super) fn refuse_url(command: &Entry, args: &Value) -> Result<(), Fault> {
+    let has_url = args.get("url").is_some_and(|url| !url.is_null() && url != "");
+    if has_url && READS.contains(&command.name) {
+        return Err(invalid(&format!(
+            r#"{} takes no url. Open the page first, with the step {{"do": "open_tab", "value": URL}} of browser_do."#,
+            command.name
+        )));
+    }
+    Ok(())
 }
 
 fn roams(command: &Entry) -> bool {

@@ -15,6 +15,8 @@ import { inEachFrame } from "./tab/capture";
 import { NotYet, type Visit } from "./tab/visit";
 
 const CANDIDATES = 8;
+const SELECTOR =
+  /^([#.][a-z_]|\[[\w-]+[~^$*|]?=|(a|button|div|form|h\d|img|input|li|select|span|textarea)([#.[:]\w| ?> ))/i;
 
 export function spell(target: Target): string {
   if (target.by === "ref") return `e${target.number}`;
@@ -23,6 +25,27 @@ export function spell(target: Target): string {
   const { role, name } = target.by === "locator" ? target.signals : target;
   const row = target.by === "locator" && target.signals.row;
   return `${role} ${JSON.stringify(clip(name, 200))}${row ? ` near ${JSON.stringify(row)}` : ""}`;
+}
+
+/** The target as a selector, if it is a text that looks like one. */
+function asSelector(target: Target): string | undefined {
+  return target.by === "text" && SELECTOR.test(target.text) ? target.text : undefined;
+}
+
+/** Fails at once if a text that is not on the page would find something as a selector. */
+export async function refuseBareSelector(
+  visit: Visit,
+  snapshot: Snapshot,
+  target: Target,
+): Promise<void> {
+  const selector = asSelector(target);
+  if (!selector || (await bySelector(visit, snapshot, selector).catch(() => [])).length === 0)
+    return;
+  throw new Fault("INVALID_ARGUMENT", `No text is ${spell(target)}. ${prefixAdvice(selector)}`);
+}
+
+function prefixAdvice(selector: string): string {
+  return `For a selector, write ${spell({ by: "css", selector })}`;
 }
 
 /** An item as the agent sees it, with the text that tells it from its look-alikes. */
@@ -138,6 +161,11 @@ export async function locate(
   if (hidden.length > 0)
     throw new NotYet("TIMEOUT", `${spell(target)} is hidden. Reveal it first.`);
   if (target.by === "ref") throw stale(visit, snapshot, target.number);
+  await refuseBareSelector(visit, snapshot, target);
+  const selector = asSelector(target);
+  if (selector) {
+    throw new NotYet("NOT_FOUND", `No text is ${spell(target)}. ${prefixAdvice(selector)}`);
+  }
   const near =
     target.by === "css"
       ? []

@@ -32,6 +32,8 @@ import type { Visit } from "./tab/visit";
 const FRAMING_TOKENS = 50;
 /** The share of a budget that the map of the rest may take from what is in view. */
 const MAP_SHARE = 0.3;
+/** For the headings that follow a query with no match. */
+const MISS_TOKENS = 200;
 const START: Position = { entry: 0, offset: 0 };
 
 export async function read(visit: Visit, request: ReadPage): Promise<PageView> {
@@ -94,9 +96,12 @@ function write(
 ): { entries: Entry[]; stop: Position } {
   const whole = (entries: Entry[]) => ({ entries, stop: fill(sheet, entries, START) });
   if (query) {
-    const best = bestFirst(lines, query);
-    if (best.length > 0) return whole(best);
-    sheet.text("(nothing matches the query)");
+    const { entries, strong } = bestFirst(lines, query);
+    if (strong > 0) return { entries, stop: fill(sheet, entries, START, strong) };
+    sheet.text("(nothing matches the query; try other words, or none)");
+    sheet.left = Math.min(sheet.left, MISS_TOKENS);
+    writeMap(sheet, lines);
+    return { entries: dialogsFirst(lines), stop: START };
   }
   if (fromTop || fits(lines, sheet.left - 8, sheet.namer)) return whole(dialogsFirst(lines));
 

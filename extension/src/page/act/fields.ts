@@ -1,13 +1,15 @@
 /** Prepares text fields and native lists for input. */
 
+import { nextFrame } from "../activity";
 import { closest, focusedElement, isFrame, isShown, queryAll } from "../dom";
 import { frameIdOf } from "../frames";
-import { Detached, elementOf } from "../nodes";
-import { editorText, isEditor } from "../scan/controls";
+import { connected, Detached, elementOf } from "../nodes";
+import { disabledMark, editorText, isEditor } from "../scan/controls";
 import { partOf } from "../scan/inspect";
 import type { Part } from "../scan/model";
 import { isSecret, isSecretList } from "../secrets";
-import { squash } from "../strings";
+import { squash, wholeWords } from "../strings";
+import { losesCharacters } from "./loss";
 
 const NOT_TYPED = /^(button|checkbox|file|hidden|image|radio|reset|submit)$/;
 /** The browser's pickers take keys in the order of the locale, so their value is set whole. */
@@ -21,7 +23,7 @@ export interface Field {
   kind: "text" | "picker" | "cell" | "list" | "other";
   secret: boolean;
   readOnly: boolean;
-  /** It offers suggestions as text goes in. */
+  /** It offers suggestions or results as text goes in. */
   suggests: boolean;
 }
 
@@ -37,13 +39,20 @@ function kindOf(element: Element): Field["kind"] {
   return element.maxLength === 1 ? "cell" : "text";
 }
 
+function suggests(element: Element, { role, text, aliases }: Part): boolean {
+  if (element.role === "combobox" || element.hasAttribute("aria-autocomplete")) return true;
+  if (role === "searchbox" || element.closest("search, [role=search]")) return true;
+  return role === "textbox" && /\b(search|filter)\b/i.test(`${text} ${aliases ?? ""}`);
+}
+
 function asField(element: Element): Field {
+  const part = partOf(element);
   return {
-    part: partOf(element),
+    part,
     kind: kindOf(element),
     secret: isSecret(element) || isSecretList(element),
     readOnly: isTextField(element) && element.readOnly,
-    suggests: element.role === "combobox" || element.hasAttribute("aria-autocomplete"),
+    suggests: suggests(element, part),
   };
 }
 
@@ -69,8 +78,12 @@ export function focused(): Focus {
 
 export type Caret = "all" | "end" | "keep";
 
+/** The text that typing adds to. */
+let kept = "";
+
 export function focus(node: number, caret: Caret): void {
   const element = elementOf(node);
+  kept = caret === "end" && isTextField(element) ? element.value : "";
   if (element instanceof HTMLElement || element instanceof SVGElement) element.focus();
   if (caret === "keep" || focusedElement() !== element) return;
   if (isTextField(element)) element.select();
@@ -83,6 +96,28 @@ export function holds(node: number, text: string): boolean {
   const element = elementOf(node);
   if (isTextField(element)) return squash(element.value) === text;
   return isEditor(element) && squash(editorText(element)) === text;
+}
+
+/** After inserting a line break, the browser miscounts paragraphs and leaves the caret short. */
+export function caretToEnd(): void {
+  const element = focusedElement();
+  if (element && isEditor(element)) getSelection()?.modify("move", "forward", "documentboundary");
+}
+
+/** What a field holds, if it lost some of the text. Keys may have gone on into the next field. */
+export async function loss(
+  node: number,
+  text: string,
+  byKey: boolean,
+): Promise<{ value: string; maxLength: number } | null> {
+  const element = connected(node);
+  if (!isTextField(element) || (byKey && focusedElement() !== element)) return null;
+  const isShort = (): boolean => losesCharacters(kept + text, element.value, element.maxLength);
+  // A framework may write the value back a moment later.
+  if (isShort()) await nextFrame();
+  if (!isShort()) return null;
+  const { value = "" } = partOf(element);
+  return { value, maxLength: element.maxLength };
 }
 
 export function announce(element: Element): void {
@@ -108,24 +143,26 @@ export function pick(node: number, value: string): string | null {
 export interface Refusal {
   problem: string;
   missing: boolean;
-  options: string[];
+  options: { label: string; mark: string }[];
 }
 
 /** Chooses options of a `<select>` by label or value. */
 export function choose(node: number, wanted: string[]): Refusal | null {
   const select = elementOf(node);
   if (!(select instanceof HTMLSelectElement)) throw new Detached();
-  const options = [...select.options].filter((option) => !option.matches(":disabled"));
+  const options = [...select.options];
   const refuse = (problem: string, missing = false, shown = options): Refusal => ({
     problem,
     missing,
-    options: shown.map((option) => squash(option.label)),
+    options: shown.map((option) => ({ label: squash(option.label), mark: disabledMark(option) })),
   });
   if (wanted.length > 1 && !select.multiple) return refuse("takes one option");
   const chosen = new Set<HTMLOptionElement>();
   for (const text of wanted) {
-    const [option, ...others] = matchOptions(options, text);
-    if (!option) return refuse(`has no option ${JSON.stringify(text)}`, true);
+    const matched = matchOptions(options, text);
+    const [option, ...others] = matched.filter((option) => !option.matches(":disabled"));
+    if (matched.length === 0) return refuse(`has no option ${JSON.stringify(text)}`, true);
+    if (!option) return refuse(`has the option ${JSON.stringify(text)}, but it is disabled`, true);
     if (others.some((other) => other.value !== option.value)) {
       return refuse(`has several options like ${JSON.stringify(text)}`, false, [option, ...others]);
     }
@@ -138,12 +175,14 @@ export function choose(node: number, wanted: string[]): Refusal | null {
 }
 
 function matchOptions(options: HTMLOptionElement[], text: string): HTMLOptionElement[] {
-  const wanted = squash(text).toLowerCase();
-  const label = (option: HTMLOptionElement): string => squash(option.label).toLowerCase();
+  const fold = (words: string): string => squash(words).toLowerCase().replace(/[‘’]/g, "'");
+  const wanted = fold(text);
+  const words = wholeWords(wanted);
+  const label = (option: HTMLOptionElement): string => fold(option.label);
   const tiers = [
     options.filter((option) => label(option) === wanted),
     options.filter((option) => option.value === text),
-    options.filter((option) => label(option).includes(wanted)),
+    options.filter((option) => wanted !== "" && words.test(label(option))),
   ];
   return tiers.find((tier) => tier.length > 0) ?? [];
 }

@@ -42,7 +42,10 @@ export function isEditor(element: Element): element is HTMLElement {
 
 export function editorText(editor: HTMLElement): string {
   // biome-ignore lint/performance/useDomNodeTextContent: only this keeps the paragraphs apart
-  return editor.innerText.trim();
+  const text = editor.innerText.trim();
+  // It also puts two breaks between paragraphs, and three more for each empty one.
+  const asTyped = (breaks: string): string => breaks.slice(0, Math.ceil(breaks.length / 3));
+  return editor.querySelector(":scope > p") ? text.replace(/\n+/g, asTyped) : text;
 }
 
 /** The role for something that invites a click or a drag without saying so. */
@@ -131,9 +134,15 @@ function stateOf(element: Element): string {
   return words.join(" ");
 }
 
+export function disabledMark(option: HTMLOptionElement): string {
+  return option.matches(":disabled") && !option.closest("select:disabled") ? " (disabled)" : "";
+}
+
 function optionsOf(select: HTMLSelectElement): string {
   const shown = [...select.options].slice(0, OPTIONS_SHOWN);
-  const labels = shown.map((option) => clip(squash(option.label), SHORT_NAME));
+  const labels = shown.map(
+    (option) => clip(squash(option.label), SHORT_NAME) + disabledMark(option),
+  );
   if (select.length > shown.length) labels.push(`+${select.length - shown.length} more`);
   return `(${labels.join(" | ")})`;
 }

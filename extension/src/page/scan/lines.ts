@@ -1,12 +1,10 @@
 /** Collects parts into lines as the walk meets them. */
 
 import { nodeOf } from "../nodes";
-import { head } from "../strings";
 import type { Description } from "./controls";
 import type { Line, Part } from "./model";
+import { endsSentence, firstPiece, LONG_LINE, MAX_LINE } from "./sentences";
 
-/** Longer lines are broken, so that ranking and paging have small pieces to work with. */
-const MAX_LINE = 600;
 const MAX_PARTS = 200_000;
 const MAX_CHARS = 8_000_000;
 
@@ -35,6 +33,7 @@ export interface Setting {
   /** Text here is already given as some control's name. */
   muted?: boolean;
   transparent?: boolean;
+  struck?: boolean;
   /** The parent lays its children out side by side. */
   abreast?: boolean;
 }
@@ -66,8 +65,9 @@ export class Lines {
   }
 
   /** Ends a table cell; an empty cell still takes its place. */
-  endCell(cell: Element, setting: Setting): void {
-    this.#push({ text: this.#open ? " |" : "|" }, cell, setting);
+  endCell(cell: Element, setting: Setting, text = ""): void {
+    const end = text ? `${text} |` : "|";
+    this.#push({ text: this.#open ? ` ${end}` : end }, cell, setting);
     this.#gap = " ";
   }
 
@@ -79,7 +79,9 @@ export class Lines {
   element(description: Description, element: Element, setting: Setting): Part {
     // Fields and buttons get a line each, unless text or a table row ties them together.
     const bare = this.#open?.parts.every((part) => part.control) && !setting.row;
-    if (this.#length > MAX_LINE || (bare && description.role !== "link")) this.break();
+    if (this.#isDue(0) || (bare && (description.role !== "link" || this.#length > LONG_LINE))) {
+      this.break();
+    }
     const part = this.#push(description, element, setting);
     if (setting.listed) part.listed = true;
     this.#gap = "";
@@ -109,8 +111,8 @@ export class Lines {
     this.#atEdge = false;
     let rest = setting.preformatted ? run.trimEnd() : run.trim();
     while (rest && !this.full) {
-      if (this.#length + rest.length > MAX_LINE && this.#length > MAX_LINE / 2) this.break();
-      const piece = firstPiece(rest);
+      if (this.#isDue(rest.length)) this.break();
+      const piece = firstPiece(rest, this.#open ? this.#length : 0);
       const text = this.#open ? this.#gap + piece : piece;
       const last = this.#open?.parts.at(-1);
       if (last && !last.role && last.node === nodeOf(parent) && this.#join >= setting.depth) {
@@ -121,14 +123,22 @@ export class Lines {
         this.#push({ text }, parent, setting, source && [source, at + run.length - rest.length]);
       }
       rest = rest.slice(piece.length).trimStart();
-      this.#gap = " ";
+      if (rest) this.break();
     }
     this.#gap = run.endsWith(" ") ? " " : "";
+  }
+
+  /** Whether the line should end before so many more characters. */
+  #isDue(coming: number): boolean {
+    if (this.#length + coming <= LONG_LINE || this.#length <= LONG_LINE / 2) return false;
+    const nearlyFull = this.#length > MAX_LINE - LONG_LINE / 10;
+    return nearlyFull || endsSentence(this.#open?.parts.at(-1)?.text ?? "");
   }
 
   #push(description: Description, element: Element, setting: Setting, spot?: Spot): Part {
     const part: Part = { ...description, node: nodeOf(element), join: this.#join };
     if (setting.inside) part.inside = true;
+    if (setting.struck) part.struck = true;
     this.#open ??= this.#start(element, setting, spot);
     if (setting.alert) this.#open.alert = true;
     this.#open.parts.push(part);
@@ -157,12 +167,6 @@ export class Lines {
 
 /** A place in a text node. */
 type Spot = [Text, number];
-
-function firstPiece(text: string): string {
-  if (text.length <= MAX_LINE) return text;
-  const space = text.lastIndexOf(" ", MAX_LINE);
-  return head(text, space > MAX_LINE / 2 ? space : MAX_LINE);
-}
 
 /** Where a line starts. In an element taller than the view, only the text itself can tell. */
 function boxOf(element: Element, spot?: Spot): Box {

@@ -18,6 +18,8 @@ export interface Part {
   aliases?: string[];
   /** It sits in something repeated, where a page may reuse the element for other data. */
   listed?: true;
+  /** It is struck out. */
+  struck?: true;
   /** It is in the element that the scan was asked to mark. */
   inside?: true;
 }

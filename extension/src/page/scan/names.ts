@@ -8,6 +8,7 @@
 
 import { childrenOf } from "../dom";
 import { squash } from "../strings";
+import { marksOf } from "./marks";
 
 /** Content longer than this is read as text of its own rather than as a name. */
 const MAX_NAME = 150;
@@ -29,19 +30,27 @@ export function contentOf(root: Element): Content {
       if (content.text.length > MAX_NAME) return;
       if (child instanceof Text) content.text += child.data.replace(/\s+/g, " ");
       if (!(child instanceof Element) || child.ariaHidden === "true") continue;
-      const { display, visibility } = getComputedStyle(child);
+      const style = getComputedStyle(child);
+      const { display, visibility } = style;
       if (display === "none" || visibility !== "visible") continue;
       content.complex ||= child.matches(STRUCTURE);
       if (SILENT.has(child.localName)) continue;
       const label = child.ariaLabel ?? child.getAttribute("alt");
       const gap = label || child.localName === "br" || !/^(inline|contents)$/.test(display);
       if (gap) content.text += ` ${label ?? ""}`;
-      if (!label) gather(child);
+      if (!label) {
+        const marks = marksOf(child, style);
+        content.text += marks?.[0] ?? "";
+        gather(child);
+        content.text += marks?.[1] ?? "";
+      }
       if (gap) content.text += " ";
     }
   };
   gather(root);
-  return { text: squash(content.text), complex: content.complex || content.text.length > MAX_NAME };
+  // A task keeps its name when it is struck out whole.
+  const text = squash(content.text).replace(/^~~ ?([^~]*?) ?~~$/, "$1");
+  return { text, complex: content.complex || content.text.length > MAX_NAME };
 }
 
 export function labelsOf(element: Element): HTMLLabelElement[] {

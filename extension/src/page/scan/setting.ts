@@ -1,6 +1,7 @@
 /** How an element's role and style bear on everything in it. */
 
 import type { Setting } from "./lines";
+import { isStruck } from "./marks";
 
 const REPEATED = /^(article|listitem|option|row|treeitem)$/;
 const NOWHERE = { top: 0, bottom: 0 };
@@ -34,6 +35,7 @@ export function refine(
     setting.listed ||= !element.matches("a, button, input") && hasTwin(element);
   }
   if (element.ariaLive === "assertive" || element.ariaLive === "polite") setting.alert = true;
+  setting.struck ||= isStruck(element, style);
   if (role) applyRole(setting, element, role);
   return setting;
 }

@@ -6,11 +6,21 @@ import { frameIdOf } from "../frames";
 import { elementOf } from "../nodes";
 import { isSecret, secretValues } from "../secrets";
 import { clip, squash } from "../strings";
-import { describe, impliedRole, isControlRole, isEditor, MAX_VALUE, roleOf } from "./controls";
+import {
+  describe,
+  disabledMark,
+  impliedRole,
+  isControlRole,
+  isEditor,
+  MAX_VALUE,
+  roleOf,
+} from "./controls";
 import { Lines, type Setting } from "./lines";
+import { scriptMarks } from "./marks";
 import type { Scan, ScanOptions } from "./model";
 import { contentOf, givenName, lastResortName } from "./names";
 import { refine, scrollState } from "./setting";
+import { type Filler, MAX_REPEATED, Spans } from "./spans";
 
 const MAX_DEPTH = 600;
 const SKIPPED = new Set(["head", "script", "style", "noscript", "template", "datalist"]);
@@ -21,7 +31,9 @@ const LANDMARKS = /^(alertdialog|dialog|form|grid|img|menu|navigation|radiogroup
 
 export function scan(options: ScanOptions): Scan {
   if (options.watch) mark();
-  const walk = new Walk(options.within === undefined ? undefined : elementOf(options.within));
+  const walk = new Walk(
+    options.within === undefined ? undefined : captionedBy(elementOf(options.within)),
+  );
   const band = { top: 0, bottom: innerHeight || Number.POSITIVE_INFINITY };
   const root = document.documentElement;
   if (root) walk.visit(root, { depth: 0, band, cursor: "auto", indent: 0 });
@@ -35,6 +47,7 @@ export function scan(options: ScanOptions): Scan {
 class Walk {
   readonly out = new Lines();
   readonly fields: Element[] = [];
+  readonly #spans = new Spans();
   cut = false;
 
   constructor(private readonly within: Element | undefined) {}
@@ -70,16 +83,31 @@ class Walk {
 
     separate();
     if (role === "listitem") this.out.marker = markerOf(element);
+    const isCell = setting.row && /^(cell|gridcell|columnheader|rowheader)$/.test(role ?? "");
+    const fillers = isCell ? this.#spans.around(element) : undefined;
+    if (fillers) this.#fill(fillers.before, element, outer);
     const visible = style.visibility === "visible";
     if (!visible || this.#present(element, role, style, outer, setting)) {
-      this.#children(element, setting, visible && !setting.muted && !setting.transparent);
+      const withText = visible && !setting.muted && !setting.transparent;
+      const marks = withText ? scriptMarks(element, style) : undefined;
+      if (marks) this.out.text(marks[0], element, setting);
+      this.#children(element, setting, withText);
+      if (marks) this.out.text(marks[1], element, setting);
     }
-    if (setting.row && /^(cell|gridcell|columnheader|rowheader)$/.test(role ?? "")) {
+    if (fillers) {
       this.out.endCell(element, setting);
+      this.#fill(fillers.after, element, outer);
     }
     if (role === "listitem") this.out.marker = "";
     separate();
     this.out.rise(outer.depth);
+  }
+
+  #fill(fillers: Filler[], cell: Element, row: Setting): void {
+    for (const above of fillers) {
+      const text = above && isShown(above) ? clip(contentOf(above).text, MAX_REPEATED) : "";
+      this.out.endCell(cell.parentElement ?? cell, row, text);
+    }
   }
 
   /** Writes the element's own part, if it has one. Returns whether to go on to its children. */
@@ -133,7 +161,9 @@ class Walk {
     const asLines = { ...setting, preformatted: true };
     if (value.length > MAX_VALUE && opaque) this.out.text(`\n${value}\n`, shown, asLines);
     if (shown === this.within && shown instanceof HTMLSelectElement) {
-      const labels = [...shown.options].map((option) => `\n- ${squash(option.label)}`);
+      const labels = [...shown.options].map(
+        (option) => `\n- ${squash(option.label)}${disabledMark(option)}`,
+      );
       this.out.text(labels.join(""), shown, asLines);
     }
     const told = `${description.text} ${value}`.includes(content.text) || content.text.length < 3;
@@ -163,6 +193,14 @@ class Walk {
       }
     }
   }
+}
+
+/** A legend or a caption stands for the group that it names. */
+function captionedBy(element: Element): Element {
+  if (isControlRole(roleOf(element))) return element;
+  const group = `:is(fieldset, [role=group])[aria-labelledby~="${CSS.escape(element.id)}"]`;
+  const named = element.closest("legend, caption, figcaption")?.parentElement;
+  return named ?? (element.getRootNode() as ParentNode).querySelector(group) ?? element;
 }
 
 /** Flex items compute as blocks, yet a plain one reads best on its neighbours' line. */

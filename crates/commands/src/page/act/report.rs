@@ -18,7 +18,7 @@ use crate::text;
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Acted {
     tab_id: TabId,
-    /// What was acted on, as it was before.
+    /// What was acted on. The line of a field shows the value that it was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     element: Option<Element>,
     /// The page that the tab went to.

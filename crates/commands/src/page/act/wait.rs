@@ -53,7 +53,7 @@ pub(crate) struct WaitFor {
 impl PageAction for WaitFor {
     const NAME: &'static str = "wait_for";
     const SUMMARY: &'static str =
-        "Wait for text, a target's state, a URL, the load or an idle network.";
+        "Wait for text, a target's state, a URL, the load or an idle network; 10 s by default.";
     const EXAMPLE: &'static str = r#"{"text": "Welcome"}"#;
     const MAIN: Option<&'static str> = Some("text");
     const TIMEOUT_MS: u32 = 10_000;

@@ -67,7 +67,7 @@ impl Site {
 
     async fn reset(&self) -> Result<()> {
         self.product.configure("")?;
-        self.agent.call("cleanup_tabs", json!({})).await.map(drop)
+        self.agent.call("cleanup_tabs", json!({"allowUnsaved": true})).await.map(drop)
     }
 
     /// Serves a page whose title lists what was used on it.

@@ -36,7 +36,7 @@ pub(super) async fn every_example_runs(site: &Site) -> Result<()> {
         let is_missing =
             ["NOT_FOUND", "PLAN_EXPIRED"].iter().any(|code| reply.text.starts_with(code));
         ensure!(!reply.is_error || (is_made_up && is_missing), "{example}: {}", reply.text);
-        agent.call("do", json!({"steps": [{"do": "cleanup_tabs"}]})).await?;
+        agent.call("do", json!({"steps": [{"do": "cleanup_tabs", "allowUnsaved": true}]})).await?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod acting;
 mod catalog;
+mod fidelity;
 mod files;
 mod foreground;
 mod guards;
@@ -63,6 +64,16 @@ async fn in_the_background(screen: Screen) -> Result<()> {
         typing::a_form_takes_one_call,
         typing::fields_take_any_text,
         typing::libraries_see_what_was_typed,
+        fidelity::an_editor_takes_lines_in_order,
+        fidelity::a_list_takes_whole_words_and_shows_its_new_value,
+        fidelity::text_that_was_cut_is_not_submitted,
+        fidelity::cleanup_spares_unsaved_work,
+        fidelity::reading_keeps_the_meaning_of_type_and_tables,
+        fidelity::long_paragraphs_break_between_sentences,
+        fidelity::a_legend_stands_for_its_group,
+        fidelity::an_error_gives_the_next_step_and_no_more,
+        fidelity::a_query_gives_only_what_matches,
+        fidelity::a_redrawn_row_is_not_gone_and_a_search_is_awaited,
         watching::a_screenshot_shows_the_hidden_tab,
         watching::eval_is_bounded_and_passes_a_strict_policy,
         watching::logs_are_filtered_and_hold_no_credentials,
@@ -109,7 +120,7 @@ impl Site {
 
     async fn reset(&self) -> Result<()> {
         self.product.configure("")?;
-        self.agent.call("cleanup_tabs", json!({})).await?;
+        self.agent.call("cleanup_tabs", json!({"allowUnsaved": true})).await?;
         self.records.take();
         Ok(())
     }

@@ -64,7 +64,7 @@ pub(super) async fn fields_take_any_text(site: &Site) -> Result<()> {
         &site.run(json!([type_in("City", "Li"), step("wait_for", "Lima")])).await?,
         &["option \"Lisbon\" [e"],
     )?;
-    has(&site.run(type_in("Short", "abcdef")).await?, &["does not hold exactly", "= \"abc\""])?;
+    has(&site.fails(type_in("Short", "abcdef"), "INVALID_ARGUMENT").await?, &["holds \"abc\""])?;
     has(&site.run(click("Join")).await?, &["textbox \"Email\"", "invalid: "])?;
     has(
         &site.fails(type_in("Day", "Christmas"), "INVALID_ARGUMENT").await?,

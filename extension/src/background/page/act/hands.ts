@@ -114,6 +114,7 @@ export async function insert(step: Step, frame: Frame, text: string): Promise<vo
     () => step.visit.session.debugger.send("Input.insertText", { text }),
     () => step.visit.call(frame, "sendText", text),
   );
+  if (/[\r\n]/.test(text)) await step.visit.call(frame, "caretToEnd").catch(() => {});
 }
 
 export async function strike(step: Step, frame: Frame, chord: Chord): Promise<void> {

@@ -71,7 +71,7 @@ export async function type(step: Step, action: Extract<Action, { kind: "type" }>
     await use(item, snapshot);
   }
   if (!action.submit) return;
-  step.patienceMs = PATIENCE_MS;
+  step.patienceMs = Math.max(step.patienceMs, PATIENCE_MS);
   await hands.strike(step, (await step.visit.focus(snapshot.frames)).frame, plain("Enter"));
 }
 
@@ -118,8 +118,29 @@ export async function typeInto(
   // A mask or a length limit may have changed the text, and then the report should show it.
   const held = await visit.call(frame, "holds", node, squash(typing.text)).catch(() => false);
   if (held) step.expected.push(keyOf({ ...field.part, frame }));
-  else if (!typing.append && field.kind !== "cell")
-    step.notes.push("The field does not hold exactly that text.");
+  else await explainDifference(step, { ...field, frame }, name, typing);
+}
+
+/** Lost characters fail the step, so that what is left of the text is never submitted. */
+async function explainDifference(
+  step: Step,
+  { frame, part, kind }: Focused,
+  name: string,
+  { text, append, keys }: Typing,
+): Promise<void> {
+  const byKey = keys || kind === "cell";
+  const loss =
+    kind !== "picker" &&
+    (await step.visit.call(frame, "loss", part.node, text, byKey).catch(() => null));
+  if (loss) {
+    const limit = loss.maxLength >= 0 ? ` It takes at most ${loss.maxLength} characters.` : "";
+    throw new Fault(
+      "INVALID_ARGUMENT",
+      `${name} lost some of the text, and holds ${JSON.stringify(loss.value)}.${limit} ` +
+        "Type text that it accepts, or try keys: true.",
+    );
+  }
+  if (!append && kind !== "cell") step.notes.push("The field does not hold exactly that text.");
 }
 
 async function enter(

@@ -4,10 +4,11 @@ import { Fault } from "../../../fault";
 import type { Effects, OpenedTab } from "../../../generated/protocol";
 import { clip } from "../../../page/strings";
 import { keyOf } from "../../tabs/keys";
+import { present } from "../locate";
 import { mendsOf } from "../mend/relocate";
 import { compare, isUrgent, writeChanges } from "../outline/changes";
 import { renderLine, Sheet } from "../outline/render";
-import type { PageLine, Snapshot } from "../outline/snapshot";
+import { keyOf as keyOfItem, type PageLine, type Snapshot } from "../outline/snapshot";
 import { dialogOf, glance } from "../read";
 import { capture } from "../tab/capture";
 import type { Owed } from "../tab/session";
@@ -86,6 +87,7 @@ async function observe(step: Step): Promise<Pick<Effects, "arrived" | "changes">
     };
   }
 
+  if (!request.brief) restate(step, after);
   const { since, expected, told } = owe(step, before);
   const changes = compare(request.brief ? before : since, after, expected);
   const words = (line: PageLine): string => renderLine(line, undefined);
@@ -97,6 +99,13 @@ async function observe(step: Step): Promise<Pick<Effects, "arrived" | "changes">
   if (request.brief) for (const line of fresh) told.add(words(line));
   else session.owed = undefined;
   return { arrived, changes: sheet.toString() };
+}
+
+/** The changes leave out a field that took its value, so the step's own line has to show it. */
+function restate({ visit, element, expected }: Step, after: Snapshot): void {
+  const key = expected.at(-1);
+  const field = key && after.items.find((item) => item.role && keyOfItem(item) === key);
+  if (element && field) element.line = visit.session.secrets.strike(present(visit, after, field));
 }
 
 async function openedTabs(step: Step): Promise<OpenedTab[]> {

@@ -34,7 +34,7 @@ export async function select(step: Step, target: Target, options: string[]): Pro
     if (choice) {
       const names = choice.options
         .slice(0, OPTIONS_NAMED)
-        .map((name) => JSON.stringify(clip(name, 60)));
+        .map(({ label, mark }) => JSON.stringify(clip(label, 60)) + mark);
       const more =
         choice.options.length > names.length ? ", and more that a read with this target lists" : "";
       const message = `${spell(target)} ${choice.problem}. Its options: ${names.join(", ")}${more}.`;
@@ -82,7 +82,9 @@ async function selectByClicks(
     const wanted = JSON.stringify(clip(option, 80));
     if (!only) {
       const offered =
-        pool.length > 0 ? `Its options:${listOf(visit, snapshot, pool)}` : "It shows none.";
+        pool.length > 0
+          ? `Its options:${listOf(visit, snapshot, pool)}`
+          : "It shows none. For a checkbox or a radio button, use check.";
       throw new NotYet("NOT_FOUND", `${spell(target)} has no option ${wanted}. ${offered}`);
     }
     if (others.length > 0) {

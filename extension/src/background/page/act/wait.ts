@@ -3,7 +3,7 @@
 import type { Fault } from "../../../fault";
 import type { Condition, ElementState, Target } from "../../../generated/protocol";
 import { clip, squash } from "../../../page/strings";
-import { locate, matches, spell } from "../locate";
+import { locate, matches, refuseBareSelector, spell } from "../locate";
 import { linesOf } from "../outline/order";
 import type { Item, PageLine } from "../outline/snapshot";
 import { capture } from "../tab/capture";
@@ -80,6 +80,7 @@ async function isIn(step: Step, target: Target, state: ElementState): Promise<bo
   const snapshot = await step.look();
   if (state === "visible" || state === "hidden") {
     const { shown } = await matches(step.visit, snapshot, target, "any");
+    if (shown.length === 0) await refuseBareSelector(step.visit, snapshot, target);
     return shown.length > 0 === (state === "visible");
   }
   const isToggle = state === "checked" || state === "unchecked";

@@ -19,7 +19,7 @@ export function compare(before: Snapshot, after: Snapshot, expected: Set<string>
   const content = (line: PageLine): string => {
     let text = "";
     for (const item of line.parts) {
-      text += `\n${item.text}`;
+      text += `\n${item.text}${item.struck ? "\t~" : ""}`;
       if (!item.role) continue;
       const own = expected.has(keyOf(item)) ? "" : `${item.value ?? ""}\t${item.checked ?? false}`;
       text += `\t${item.role}\t${item.role === "pane" ? "" : (item.state ?? "")}\t${own}`;
@@ -42,11 +42,35 @@ export function compare(before: Snapshot, after: Snapshot, expected: Set<string>
     gone = gone.filter((line) => !taken.has(line));
   }
   const altered = new Set(fresh.map(place));
+  const missing = gone.filter((line) => !altered.has(place(line)));
   return {
     fresh,
-    gone: gone.filter((line) => !altered.has(place(line))),
+    gone: missing.length > 0 && fresh.length > 0 ? withoutHeirs(before, missing, fresh) : missing,
     moved: fresh.length + gone.length === 0 ? displaced(before, after, content) : [],
   };
+}
+
+/**
+ * Leaves out the lines that were only redrawn with a difference: a fresh line of the same kind
+ * has half of their texts, among them one that no other line had.
+ */
+function withoutHeirs(before: Snapshot, gone: PageLine[], fresh: PageLine[]): PageLine[] {
+  const textsOf = ({ parts }: PageLine): string[] =>
+    parts.map(({ text }) => text.trim()).filter((text) => /[\p{L}\d]/u.test(text));
+  const kindOf = (line: PageLine): string =>
+    [line.row, line.heading, line.alert, line.modal].join();
+  const earlier = Map.groupBy(before.items, ({ text }) => text.trim());
+  const holders = new Map(fresh.flatMap((line) => textsOf(line).map((text) => [text, line])));
+  return gone.filter((line) => {
+    const texts = textsOf(line);
+    return !texts.some((text) => {
+      const heir = earlier.get(text)?.length === 1 && holders.get(text);
+      if (!heir || kindOf(heir) !== kindOf(line)) return false;
+      const kept = textsOf(heir);
+      const shared = texts.filter((other) => kept.includes(other));
+      return shared.length * 2 >= Math.min(texts.length, kept.length);
+    });
+  });
 }
 
 function displaced(

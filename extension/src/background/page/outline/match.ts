@@ -1,6 +1,6 @@
 /** Finds the items that a name, a label or a visible text means. */
 
-import { squash } from "../../../page/strings";
+import { squash, wholeWords } from "../../../page/strings";
 import type { Item, Snapshot } from "./snapshot";
 
 /** What the command is going to do, which settles a tie between a field and its caption. */
@@ -9,9 +9,9 @@ export type Want = "any" | "field" | "list" | "toggle" | "region";
 const SUITS: Record<Want, RegExp> = {
   any: /./,
   field: /^(textbox|searchbox|combobox|spinbutton|slider)$/,
-  list: /^(combobox|listbox)$/,
+  list: /^(combobox|listbox|radiogroup)$/,
   toggle: /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/,
-  region: /^(heading|pane|dialog|form|table|grid|region|navigation|iframe)$/,
+  region: /^(heading|pane|dialog|form|table|grid|radiogroup|region|navigation|iframe)$/,
 };
 
 /** Ignores case, spacing and the marks that decorate labels. */
@@ -37,10 +37,7 @@ function firstTier(snapshot: Snapshot, pool: Item[], tiers: Test[]): Item[] {
 
 function tests(text: string): { same: Test; named: Test; aliased: Test; partly: Test } {
   const wanted = fold(text);
-  const escaped = wanted.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  // Whole words only, so that "Row 1" is not found in "Row 12". Han and kana have no spaces.
-  const letter = "[\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}\\d]";
-  const words = new RegExp(`(?<!${letter})${escaped}(?!${letter})`, "iu");
+  const words = wholeWords(wanted);
   const is = (other: string): boolean =>
     other.length < wanted.length * 2 + 8 && fold(other) === wanted;
   return {

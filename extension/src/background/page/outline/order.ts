@@ -42,16 +42,20 @@ export function viewFirst(lines: PageLine[]): { view: Entry[]; rest: Entry[] } {
   };
 }
 
-/** Each passage that matches, best first, under its heading and its table's column names. */
-export function bestFirst(lines: PageLine[], query: string): Entry[] {
+/**
+ * Each passage that matches, best first, under its heading and its table's column names.
+ * The entries after the first `strong` are weak matches.
+ */
+export function bestFirst(lines: PageLine[], query: string): { entries: Entry[]; strong: number } {
   const passages = passagesOf(lines);
   const after = new Map(passages.map((passage) => [passage.from, passage]));
   const entries: Entry[] = [];
-  const given = new Set<Passage>();
+  const given = new Set<number>();
+  let strong = 0;
   let last: Passage | undefined;
   const give = (passage: Passage): void => {
-    if (given.has(passage)) return;
-    given.add(passage);
+    if (given.has(passage.from)) return;
+    given.add(passage.from);
     if (last?.to !== passage.from) {
       if (last) entries.push("…");
       entries.push(...contextOf(lines, passage, last));
@@ -64,8 +68,9 @@ export function bestFirst(lines: PageLine[], query: string): Entry[] {
     const next = after.get(passage.to);
     const goesOn = next?.heading === passage.heading && !lines[passage.from]?.row;
     if (next && goesOn && place < FOLLOWED) give(next);
+    if (!passage.weak) strong = entries.length;
   });
-  return entries;
+  return { entries, strong };
 }
 
 function contextOf(lines: PageLine[], passage: Passage, last: Passage | undefined): PageLine[] {
@@ -80,10 +85,22 @@ function contextOf(lines: PageLine[], passage: Passage, last: Passage | undefine
     level = line.heading;
     if (context.length === (passage.from === passage.heading ? 1 : 2)) break;
   }
-  let top = passage.from;
+  const top = tableTop(lines, passage.from);
+  if (last && tableTop(lines, last.from) === top) return context;
+  for (let at = top; at < passage.from; at++) {
+    const columns = lines[at];
+    if (columns?.row !== "head") break;
+    context.push(columns);
+  }
+  return context;
+}
+
+/** The first of the rows of column names above a row, or else of the rows that it is among. */
+function tableTop(lines: PageLine[], row: number): number {
+  let top = row;
   while (lines[top]?.row === "body" && lines[top - 1]?.row) top--;
-  const columns = lines[top];
-  return top !== passage.from && columns?.row === "head" ? [...context, columns] : context;
+  while (lines[top]?.row === "head" && lines[top - 1]?.row === "head") top--;
+  return top;
 }
 
 function headingText(line: PageLine): string {

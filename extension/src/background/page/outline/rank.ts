@@ -16,6 +16,8 @@ const HEADING_WEIGHT = 1.5;
 /** The share of a neighbouring passage's score that carries over within a section. */
 const NEIGHBOUR_WEIGHT = 0.15;
 const PHRASE_WEIGHT = 0.4;
+/** A passage that scores less than this share of the best one matches only by common words. */
+const WEAK_SHARE = 0.15;
 
 const WORDS =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})|\d+|[\p{Lo}\p{M}]+/gu;
@@ -109,8 +111,12 @@ class Query {
   }
 }
 
+export interface Ranked extends Passage {
+  weak: boolean;
+}
+
 /** The passages that match at all, best first. */
-export function rank(lines: PageLine[], passages: Passage[], text: string): Passage[] {
+export function rank(lines: PageLine[], passages: Passage[], text: string): Ranked[] {
   const query = new Query(text);
   const tallies = passages.map(({ from, to }) =>
     query.tally(lines.slice(from, to).map(textOf).join("\n")),
@@ -138,14 +144,22 @@ export function rank(lines: PageLine[], passages: Passage[], text: string): Pass
     }, 0);
   });
 
+  // Where a code such as INV-1077 is found whole, its pieces alone are no match.
+  const isWhole = (at: number): boolean =>
+    query.terms.every((_, slot) => tallies[at]?.counts[slot]);
+  const wantsWhole = /^\S*\d\S*$/.test(text.trim()) && passages.some((_, at) => isWhole(at));
+  const floor = WEAK_SHARE * own.reduce((best, score) => Math.max(best, score), 0);
+  const isWeak = (at: number): boolean => (wantsWhole ? !isWhole(at) : (own[at] ?? 0) < floor);
+
   const neighbour = (at: number, other: number): number =>
     passages[other]?.heading === passages[at]?.heading ? (own[other] ?? 0) : 0;
   return passages
     .map((passage, at) => {
       const near = Math.max(neighbour(at, at - 1), neighbour(at, at + 1));
-      return { passage, score: own[at] ? own[at] + NEIGHBOUR_WEIGHT * near : 0 };
+      return { passage, at, score: own[at] ? own[at] + NEIGHBOUR_WEIGHT * near : 0 };
     })
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
-    .map(({ passage }) => passage);
+    .map(({ passage, at }) => ({ ...passage, weak: isWeak(at) }))
+    .sort((a, b) => Number(a.weak) - Number(b.weak));
 }

@@ -1,5 +1,6 @@
 /** Writes lines as text, within a budget. */
 
+import { STRIKE } from "../../../page/scan/marks";
 import { head } from "../../../page/strings";
 import type { Item, PageLine } from "./snapshot";
 import { estimateTokens } from "./tokens";
@@ -28,15 +29,22 @@ export function renderItem(item: Item, ref?: string): string {
 export function renderLine(line: PageLine, namer: Namer | undefined): string {
   let text = "";
   let afterElement = false;
+  let striking = false;
   for (const item of line.parts) {
     let piece: string;
     if (!item.role) piece = defuse(item.text);
     else if (namer) piece = renderItem(item, item.control ? namer(item) : undefined);
     else piece = defuse(item.value ? `${item.text}: ${item.value}` : item.text);
+    const struck = item.struck === true && !(line.row && piece.endsWith("|"));
+    if (striking && !struck) text += STRIKE;
+    const opens = struck && !striking;
+    striking = struck;
     const touches = item.role ? !/[\s([<]$/.test(text) : afterElement && /^[\p{L}\d]/u.test(piece);
+    if (opens) piece = piece.replace(/^\s*/, `$&${STRIKE}`);
     text += text && touches ? ` ${piece}` : piece;
     afterElement = item.role !== undefined;
   }
+  if (striking) text += STRIKE;
   if (line.row) return `| ${text}`;
   return (line.heading ? `${"#".repeat(line.heading)} ` : (line.prefix ?? "")) + text;
 }

@@ -1,0 +1,32 @@
+/** Tells text that a field cut or refused from text that a mask only rewrote. */
+
+const TELLING = /[\p{L}\p{N}\p{Extended_Pictographic}]/gu;
+
+function tellingIn(text: string): string[] {
+  return text.toUpperCase().normalize("NFKD").match(TELLING) ?? [];
+}
+
+function amountOf(text: string): number {
+  return Number(/^\p{Sc}?\s*(-?[\d,]*\.?\d+)$/u.exec(text.trim())?.[1]?.replaceAll(",", ""));
+}
+
+export function losesCharacters(wanted: string, value: string, maxLength: number): boolean {
+  if (value.length === maxLength && wanted.trimEnd() !== value && wanted.startsWith(value)) {
+    return wanted.trimEnd().length > maxLength;
+  }
+  const isVeiled = /[•●*]/.test(value) && !/[•●*]/.test(wanted);
+  // A field of tags takes out whatever comes before a separator.
+  const isTagged =
+    /[,;\n]/.test(wanted) &&
+    wanted
+      .split(/[,;\n]/)
+      .at(-1)
+      ?.trim() === value.trim();
+  if (isVeiled || isTagged || amountOf(wanted) === amountOf(value)) return false;
+  const held = tellingIn(value);
+  let from = 0;
+  return tellingIn(wanted).some((character) => {
+    from = held.indexOf(character, from) + 1;
+    return from === 0;
+  });
+}
