@@ -129,7 +129,7 @@ mod tests {
         for (step, problem) in [
             (json!({"target": "e1"}), "needs \"do\""),
             (json!({"do": "clik"}), "Did you mean click?"),
-            (json!({"do": "click", "target": "e1", "buton": "left"}), "did you mean button?"),
+            (json!({"do": "click", "target": "e1", "buton": "left"}), "Did you mean button?"),
             (json!({"do": "click", "target": "e1", "ref": "e2"}), "target is given twice"),
             (json!({"do": "read", "url": "shop.test"}), "open_tab"),
             (json!({"do": "click"}), "either a target, or x and y"),
