@@ -157,7 +157,7 @@ export type Condition = { "kind": "text", text: string, target: Target | null, p
 
 export type Configure = { "set": "preset", name: string, } | { "set": "approval", required: boolean, } | { "set": "adapter", name: string, on: boolean, };
 
-export type Content = { "found": string } | { "problem": string };
+export type Content = { "found": string } | { "absent": string } | { "problem": string };
 
 export type Decide = { id: string, approve: boolean, };
 

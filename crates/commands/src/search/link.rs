@@ -28,8 +28,7 @@ pub(super) fn follow(page: &Url, href: &str) -> Option<Link> {
             let is_ad = site.is_some_and(|site| AD_SITES.contains(&site.as_str()));
             return (!is_ad).then_some(Link::Direct(url));
         }
-        if AD_PATHS.contains(&url.path()) || (url.host(), url.path()) == (page.host(), page.path())
-        {
+        if AD_PATHS.contains(&url.path()) || is_a_search(&url, page) {
             return None;
         }
         match target(&url) {
@@ -39,6 +38,13 @@ pub(super) fn follow(page: &Url, href: &str) -> Option<Link> {
         }
     }
     None
+}
+
+/// Some sites serve results and articles from one path, and only the parameters differ.
+fn is_a_search(url: &Url, page: &Url) -> bool {
+    let has = |name: &str| url.query_pairs().any(|(own, _)| own == name);
+    (url.host(), url.path()) == (page.host(), page.path())
+        && (url.query().is_none() || has("q") || page.query_pairs().all(|(name, _)| has(&name)))
 }
 
 fn is_web(url: &Url) -> bool {
@@ -71,6 +77,7 @@ mod tests {
         for own in ["https://a.test/url?q=https://b.test/", "https://docs.google.com/view?q=tabs"] {
             assert_eq!(follow(&page, own), direct(own));
         }
+        assert_eq!(follow(&page, "/search?id=7"), direct("https://www.google.com/search?id=7"));
         let dropped =
             ["/url?q=javascript:x", "/url?q=https://google.com/aclk", "#", "", "//", "/search?q=b"];
         for href in dropped {

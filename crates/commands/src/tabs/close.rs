@@ -8,6 +8,7 @@ use agentic_tabs_protocol::calls::tabs::Edits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::ClientKind;
 use crate::approval::Act;
 use crate::browsers::{Browser, Which};
 use crate::catalog::{Command, Effect};
@@ -66,7 +67,9 @@ impl Guards {
     ) -> Result<(Vec<&'a Tab>, Vec<Skipped>), Fault> {
         let (mut tabs, mut skipped) = Self::permitted(cx, tabs);
         tabs.retain(|tab| {
-            let is_free = cx.services.sharing.refuse_if_claimed(&cx.client, tab.id).is_ok();
+            // A claim keeps out other agents, not the person.
+            let is_free = cx.client.kind == ClientKind::Extension
+                || cx.services.sharing.refuse_if_claimed(&cx.client, tab.id).is_ok();
             skipped.extend(
                 (!is_free).then_some(Skipped { tab_id: tab.id, reason: SkipReason::Claimed }),
             );

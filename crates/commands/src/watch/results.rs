@@ -108,7 +108,10 @@ impl Command for MonitorResults {
                 _ = arrivals.changed() => {}
             }
         };
-        if let Some(reader) = reader {
+        // A look at the latest few must not pass for having read those before them.
+        if let Some(reader) = reader
+            && (!page.skips || cx.store(|store| store.cursor_of(&reader))?.is_none())
+        {
             cx.store(|store| store.set_cursor(&reader, page.cursor, now()))?;
         }
         Ok(Events { cursor: page.cursor.to_string(), more: page.more, events: page.lines })
@@ -119,6 +122,8 @@ struct Page {
     lines: Vec<Line>,
     cursor: i64,
     more: bool,
+    /// Earlier events were left out.
+    skips: bool,
 }
 
 impl MonitorResults {
@@ -176,12 +181,13 @@ impl MonitorResults {
         };
         if after.is_none() {
             allowed.reverse();
-            let lines = fitting(allowed).into_iter().rev().collect();
-            return Ok(Page { lines, cursor: end.max(last), more: false });
+            let lines: Vec<Line> = fitting(allowed).into_iter().rev().collect();
+            let skips = is_cut || lines.len() < count;
+            return Ok(Page { lines, cursor: end.max(last), more: false, skips });
         }
         let lines = fitting(allowed);
         let cursor = lines.last().filter(|_| lines.len() < count).map_or(end, |line| line.id);
-        Ok(Page { more: is_cut || lines.len() < count, lines, cursor })
+        Ok(Page { more: is_cut || lines.len() < count, lines, cursor, skips: false })
     }
 }
 

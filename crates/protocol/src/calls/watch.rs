@@ -70,6 +70,8 @@ messages! {
     pub enum Content {
         /// The visible text, or the script's value as JSON.
         Found(String),
+        /// The page is there but what is watched is not, and a sentence that says so.
+        Absent(String),
         /// Why there is none.
         Problem(String),
     }

@@ -19,6 +19,7 @@ const LOAD_MS = 12_000;
 const STILL_MS = 1000;
 const SETTLE_MS = 6000;
 const STEP_MS = 250;
+const NO_VALUE = "The script gives no value. Write one expression, or end it with `return`.";
 
 export async function observe(call: Observe): Promise<Observation | null> {
   if ("tab" in call.place) return inTab(idOf(call.place.tab), call);
@@ -45,7 +46,7 @@ function inTab(tabId: number, call: Observe): Promise<Observation | null> {
     let content: Content = seen.content;
     if (script && "found" in content) {
       content = await runCode(tabId, script).then(
-        ({ value }) => ({ found: value ?? "null" }),
+        ({ value }) => (value ? { found: value } : { absent: NO_VALUE }),
         (error: unknown) => {
           const { code, message } = Fault.from(error);
           if (code === "TAB_CHANGED" || code === "INVALID_ARGUMENT") throw error;
@@ -81,7 +82,7 @@ async function settled(visit: Visit, selector: string | null): Promise<Sample> {
       if (!(error instanceof Gone) || visit.left <= 0) throw error;
     });
     const state = JSON.stringify([seen?.url, seen?.content, seen?.requests]);
-    const isBusy = !seen || seen.busy || ("problem" in seen.content && !seen.asksPassword);
+    const isBusy = !seen || seen.busy || ("absent" in seen.content && !seen.asksPassword);
     if (isBusy || state !== last) [last, stillSince] = [state, Date.now()];
     if (seen && (visit.left <= 0 || Date.now() - stillSince >= STILL_MS)) return seen;
   }

@@ -53,7 +53,7 @@ export function sample(selector: string | null): Sample | string {
     content:
       parts.length > 0
         ? { found: head(textOf(copy.body), MAX_CHARS) }
-        : { problem: "Nothing on the page matches the selector." },
+        : { absent: "Nothing on the page matches the selector." },
     busy: document.readyState !== "complete" || !!document.querySelector('[aria-busy="true"]'),
     requests: performance.getEntriesByType("resource").length,
     secrets: secretValues(fields),

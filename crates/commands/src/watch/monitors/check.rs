@@ -38,6 +38,8 @@ pub(super) enum Reading {
     /// The page has not stirred since the last reading.
     Still,
     Content(String),
+    /// What is watched is not there: a change if it has been, and else this failure.
+    Absent(Fault),
     Login,
     /// The gate kept it from looking.
     Barred(Fault),
@@ -115,6 +117,7 @@ pub(super) async fn look(
         _ if observation.status >= 400 && !monitor.realtime => {
             failed(&format!("The site answered with HTTP {}.", observation.status))
         }
+        Content::Absent(why) => Ok(Reading::Absent(ErrorCode::CommandFailed.fault(why))),
         Content::Problem(problem) => failed(&problem),
         Content::Found(content) => {
             memory.read = Some((observation.revision, Instant::now()));
@@ -153,6 +156,12 @@ pub(super) fn conclude(
 ) -> Result<bool, Fault> {
     let before = monitor.runs.clone();
     let (mut baseline, mut event) = (None, None);
+    let reading = match reading {
+        Ok(Reading::Absent(_)) if cx.store(|store| store.baseline(monitor.id))?.is_some() => {
+            Ok(Reading::Content(if monitor.script.is_some() { "null" } else { "" }.to_owned()))
+        }
+        reading => reading,
+    };
     if !matches!(reading, Ok(Reading::Still | Reading::Content(_))) {
         memory.read = None;
     }
@@ -161,7 +170,7 @@ pub(super) fn conclude(
         // In these two cases it stays due, and so runs as soon as it can.
         Ok(Reading::Barred(fault)) => monitor.runs.error = Some(message(&fault)),
         Err(fault) if is_obstacle(monitor, &fault) => monitor.runs.error = Some(message(&fault)),
-        Err(fault) => {
+        Err(fault) | Ok(Reading::Absent(fault)) => {
             ran(monitor, Some(message(&fault)));
             let data = json!({"error": monitor.runs.error});
             event = (monitor.runs.failures == FAILURES_TO_REPORT)

@@ -112,7 +112,7 @@ impl Command for MonitorRegister {
             owner: cx.client.name.clone(),
             realtime: self.realtime.unwrap_or_else(|| pages::is_chat(&url)),
             url,
-            selector: self.selector,
+            selector: self.selector.map(|css| css.trim_start_matches("css=").to_owned()),
             script: self.monitor_script,
             interval: (self.interval_min.unwrap_or(DEFAULT_MINUTES) * 60.0).round() as i64,
             active: true,
@@ -131,7 +131,14 @@ impl Command for MonitorRegister {
             reading => reading,
         };
         monitor.runs.next = now();
+        // Changing only the interval must not swallow a change that has yet to be reported.
+        let subject =
+            |m: &Monitor| (m.url.clone(), m.selector.clone(), m.script.clone(), m.browser.clone());
+        let predecessor = same.iter().find(|old| subject(old) == subject(&monitor));
+        let baseline =
+            predecessor.map_or(Ok(None), |old| cx.store(|store| store.baseline(old.id)))?;
         monitor.id = cx.store(|store| store.put_monitor(&monitor))?;
+        cx.store(|store| store.save_run(&monitor, baseline.as_deref(), None))?;
         check::conclude(cx, &mut monitor, reading, &mut memory)?;
         Ok(monitor.into())
     }

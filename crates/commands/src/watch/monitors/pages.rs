@@ -36,7 +36,7 @@ pub(super) fn is_login_url(url: &str) -> bool {
 /// Whether the site wants a login in place of the `watched` page.
 pub(super) fn is_login(watched: &str, seen: &Observation) -> bool {
     let is_elsewhere = !shows(&seen.url, watched);
-    let lacks_content = matches!(seen.content, Content::Problem(_));
+    let lacks_content = !matches!(seen.content, Content::Found(_));
     seen.status == 401
         || (is_login_url(&seen.url) && !is_login_url(watched))
         || (seen.asks_password && (is_elsewhere || lacks_content))

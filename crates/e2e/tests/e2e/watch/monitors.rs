@@ -204,3 +204,29 @@ async fn monitors_pass_the_gate_and_name_their_trouble() -> Result<()> {
     })
     .await
 }
+
+#[tokio::test]
+async fn no_change_slips_through_a_replacement_a_removal_or_a_glance() -> Result<()> {
+    let world = &World::start(Screen::Headless).await?;
+    let agent = &world.agent;
+    let register = async |html: &str| {
+        world.fixtures.page("/stock", html);
+        let args = json!({"slug": "stock", "url": "http://shop.test/stock", "selector": "css=b"});
+        agent.call("monitor_register", args).await
+    };
+    let read =
+        async |args| anyhow::Ok(agent.call("monitor_results", args).await?.data["events"].take());
+    register("<b>Few left</b>").await?;
+    assert_eq!(read(json!({"after": "last"})).await?, json!([]));
+    register("<b>Sold out</b>").await?;
+    register("<p>Kettle").await?;
+
+    assert_eq!(read(json!({"limit": 1})).await?[0]["data"]["removed"], json!(["Sold out"]));
+    assert_eq!(read(json!({"after": "last"})).await?[0]["data"]["added"], json!(["Sold out"]));
+
+    world.product.configure("policy.preset = 'full'")?;
+    let mute =
+        json!({"slug": "mute", "url": "http://shop.test/", "monitorScript": "const a = 1; a"});
+    assert!(agent.call("monitor_register", mute).await?.text.contains("`return`"));
+    Ok(())
+}

@@ -54,7 +54,7 @@ function explain(message: string): Error {
   if (/error page/.test(message)) {
     return new Fault(
       "COMMAND_FAILED",
-      "The tab shows the browser's error page. Navigate or reload.",
+      "The browser shows its error page. The site may be down or the address wrong; retry later.",
     );
   }
   if (/cannot (access|be scripted)/i.test(message)) {
