@@ -14,7 +14,10 @@ const observed = new Set<Document | ShadowRoot>();
 /** Nodes that changed since `mark`. A clock or spinner is news only the first time it ticks. */
 let touched = new WeakSet<Node>();
 let news = 0;
-let lastChange = 0;
+let lastChange = Number.NEGATIVE_INFINITY;
+let markedAt = 0;
+/** Until it has been watched for two frames, a page may be moving for all we know. */
+let isFamiliar = false;
 let leaving: Event | undefined;
 let wake: (() => void) | undefined;
 
@@ -40,7 +43,7 @@ function onNavigate(event: NavigateEvent): void {
 export function mark(): void {
   if (!observer) {
     observer = new MutationObserver(onMutations);
-    lastChange = performance.now();
+    void getFamiliar();
     observe(document);
     navigation.addEventListener("navigate", onNavigate);
     for (const type of FORM_EVENTS) addEventListener(type, onFormEvent, true);
@@ -50,7 +53,15 @@ export function mark(): void {
   }
   touched = new WeakSet();
   news = 0;
+  markedAt = performance.now();
   leaving = undefined;
+}
+
+async function getFamiliar(): Promise<void> {
+  isFamiliar = false;
+  await nextFrame();
+  await nextFrame();
+  isFamiliar = true;
 }
 
 export function observe(root: Document | ShadowRoot): void {
@@ -70,7 +81,7 @@ export function rest(): void {
 
 /** Whether something may be moving: a script changed the page just now, or an animation runs. */
 export function isLively(): boolean {
-  return performance.now() - lastChange < FRAME_TIMEOUT_MS || running().length > 0;
+  return !isFamiliar || performance.now() - lastChange < FRAME_TIMEOUT_MS || running().length > 0;
 }
 
 function running(): Animation[] {
@@ -95,7 +106,11 @@ export async function nextFrame(): Promise<void> {
       setTimeout(resolve, FRAME_TIMEOUT_MS);
     });
   }
-  await new Promise((resolve) => {
+  await nextTask();
+}
+
+function nextTask(): Promise<unknown> {
+  return new Promise((resolve) => {
     const channel = new MessageChannel();
     channel.port1.onmessage = resolve;
     channel.port2.postMessage(null);
@@ -108,11 +123,19 @@ export interface Quiet {
   leaving: boolean;
 }
 
-/** Resolves once a frame passes with nothing new, and short transitions too if `thorough`. */
-export async function quiet(thorough: boolean): Promise<Quiet> {
+/**
+ * What to wait out, each with all before it: `changes` that the page has begun to make, `frames`
+ * in which it might begin, and short `transitions`.
+ */
+export type Care = "changes" | "frames" | "transitions";
+
+/** Resolves once a frame passes with nothing new. */
+export async function quiet(care: Care): Promise<Quiet> {
   if (!observer) mark();
-  let awaitsTransitions = thorough && !document.hidden;
-  for (let frames = 0, before = -1; before !== news && frames < MAX_RESTLESS_FRAMES; frames++) {
+  if (care === "changes") await nextTask();
+  let awaitsTransitions = care === "transitions" && !document.hidden;
+  let before = care === "changes" && lastChange < markedAt ? news : -1;
+  for (let frames = 0; before !== news && frames < MAX_RESTLESS_FRAMES; frames++) {
     before = news;
     await nextFrame();
     const transitions = awaitsTransitions && news > 0 ? running().filter(isTransition) : [];

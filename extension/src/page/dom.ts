@@ -13,6 +13,16 @@ export function shadowOf(element: Element): ShadowRoot | null {
   return element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null;
 }
 
+/**
+ * Asking for a closed root is a third of the cost of a span, and a large page is mostly spans.
+ * So a scan takes a span that has content of its own to have no closed root.
+ */
+export function scannedShadowOf(element: Element): ShadowRoot | null {
+  return element.localName === "span" && element.firstChild
+    ? element.shadowRoot
+    : shadowOf(element);
+}
+
 export function childrenOf(element: Element, shadow = shadowOf(element)): Node[] {
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();

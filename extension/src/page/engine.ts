@@ -1,11 +1,12 @@
 /** The entry point that the worker injects, on need, into the isolated world of a frame. */
 
 import * as events from "./act/events";
-import { caretToEnd, choose, field, focus, focused, holds, loss, pick } from "./act/fields";
+import { caretToEnd, choose, field, focus, focused, loss, pick } from "./act/fields";
 import * as files from "./act/files";
 import * as guards from "./act/guards";
 import { bounds, lift, reach, under } from "./act/reach";
 import { reveal, scroll } from "./act/scroll";
+import * as typing from "./act/typing";
 import { unveil, veil } from "./act/veil";
 import { nextChange, nextFrame, quiet, rest, traverse } from "./activity";
 import { childGreeted, expectChild, greetParent } from "./frames";
@@ -29,12 +30,13 @@ const methods = {
   ...{ scan, select, partAt, attributes, checked, documentState, resources, secretValues },
   ...{ quiet, nextChange, nextFrame, rest, traverse },
   ...{ expectChild, greetParent, childGreeted },
-  ...{ reach, lift, under, bounds, field, focus, focused, holds, pick, choose, scroll, reveal },
+  ...{ reach, lift, under, bounds, field, focus, focused, pick, choose, scroll, reveal },
   ...{ veil, unveil, attributesOfAll, caretToEnd, loss },
   ...{ revision, sample, survey, hostScript, keepScripts },
   ...events,
   ...files,
   ...guards,
+  ...typing,
 };
 
 export type Engine = typeof methods;

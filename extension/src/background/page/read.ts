@@ -44,7 +44,7 @@ export async function read(visit: Visit, request: ReadPage): Promise<PageView> {
   const { snapshot, lines } = resumed
     ? { ...resumed.listing, lines: [] }
     : await select(visit, request);
-  const page = fitted(await visit.page(), request.maxTokens);
+  const page = fitted(await visit.page(visit.framed), request.maxTokens);
   const plain = resumed?.listing.plain ?? request.mode === "text";
   const room = request.maxTokens - FRAMING_TOKENS - estimateTokens(`${page.title} ${page.url}`);
   const sheet = new Sheet(room, plain ? undefined : visit.session.refs.namer(snapshot));

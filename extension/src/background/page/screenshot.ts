@@ -7,6 +7,7 @@ import { lift } from "./act/aim";
 import { locate } from "./locate";
 import type { Frame } from "./outline/snapshot";
 import { capture, inEachFrame, linkedFrames } from "./tab/capture";
+import type { Result } from "./tab/script";
 import type { Visit } from "./tab/visit";
 
 /** Model APIs refuse larger images. */
@@ -22,9 +23,30 @@ export async function screenshot(
 ): Promise<Image> {
   const frames = await linkedFrames(visit);
   await visit.requireDebugger("A screenshot");
-  const link = visit.session.debugger;
   const element = target && (await boundsOf(visit, target));
-  const page = await visit.call(frames[0], "documentState");
+  const veiling = veil(visit, frames);
+  try {
+    const [page, zoom] = await Promise.all([
+      visit.call(frames[0], "documentState"),
+      chrome.tabs.getZoom(visit.session.tabId),
+      veiling,
+    ]);
+    return await shoot(visit, page, zoom, element, fullPage);
+  } finally {
+    await veiling
+      .then((veiled) => inEachFrame(visit, veiled, (frame) => visit.call(frame, "unveil")))
+      .catch(() => {});
+  }
+}
+
+async function shoot(
+  visit: Visit,
+  page: Result<"documentState">,
+  zoom: number,
+  element: Bounds | null,
+  fullPage: boolean,
+): Promise<Image> {
+  const link = visit.session.debugger;
   const view = { x: 0, y: 0, width: page.width, height: page.height };
   const { x, y, width, height } = element ?? view;
   const area = fullPage
@@ -34,7 +56,6 @@ export async function screenshot(
   area.height = Math.min(area.height, MAX_PAGE_HEIGHT);
   const scale = Math.min(1, MAX_SIDE / Math.max(area.width, area.height));
   const beyond = fullPage || x < 0 || y < 0 || x + width > page.width || y + height > page.height;
-  const zoom = await chrome.tabs.getZoom(visit.session.tabId);
   const untouched = !element && !fullPage && scale === 1 && page.pixelRatio === 1;
   // The clip is in the window's pixels, which differ from the page's by the zoom.
   const clip = {
@@ -42,30 +63,25 @@ export async function screenshot(
     scale: scale / page.pixelRatio,
   };
 
-  const veiled = await veil(visit, frames);
-  try {
-    for (const quality of QUALITIES) {
-      const options = {
-        format: "jpeg",
-        quality,
-        optimizeForSpeed: true,
-        captureBeyondViewport: beyond,
-      } as const;
-      const { data } = await visit.wait(
-        link.send("Page.captureScreenshot", untouched ? options : { ...options, clip }),
-      );
-      if (data.length > MAX_BASE64) continue;
-      await visit.tab();
-      const size = {
-        width: Math.round(area.width * scale),
-        height: Math.round(area.height * scale),
-      };
-      return { base64: data, ...size, scale, cut };
-    }
-    throw new Fault("LIMIT_EXCEEDED", "The image is over 1 MB at any quality. Give a target.");
-  } finally {
-    await inEachFrame(visit, veiled, (frame) => visit.call(frame, "unveil")).catch(() => {});
+  for (const quality of QUALITIES) {
+    const options = {
+      format: "jpeg",
+      quality,
+      optimizeForSpeed: true,
+      captureBeyondViewport: beyond,
+    } as const;
+    const { data } = await visit.wait(
+      link.send("Page.captureScreenshot", untouched ? options : { ...options, clip }),
+    );
+    if (data.length > MAX_BASE64) continue;
+    await visit.tab();
+    const size = {
+      width: Math.round(area.width * scale),
+      height: Math.round(area.height * scale),
+    };
+    return { base64: data, ...size, scale, cut };
   }
+  throw new Fault("LIMIT_EXCEEDED", "The image is over 1 MB at any quality. Give a target.");
 }
 
 /** Returns the frames in which something was hidden. */

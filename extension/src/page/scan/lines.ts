@@ -36,6 +36,8 @@ export interface Setting {
   struck?: boolean;
   /** The parent lays its children out side by side. */
   abreast?: boolean;
+  /** The element itself is styled to scroll. */
+  scrolls?: boolean;
 }
 
 export class Lines {
@@ -136,7 +138,7 @@ export class Lines {
   }
 
   #push(description: Description, element: Element, setting: Setting, spot?: Spot): Part {
-    const part: Part = { ...description, node: nodeOf(element), join: this.#join };
+    const part: Part = Object.assign(description, { node: nodeOf(element), join: this.#join });
     if (setting.inside) part.inside = true;
     if (setting.struck) part.struck = true;
     this.#open ??= this.#start(element, setting, spot);
@@ -165,6 +167,9 @@ export class Lines {
   }
 }
 
+/** One for all measuring, since the document must keep every live range up to date. */
+const range = new Range();
+
 /** A place in a text node. */
 type Spot = [Text, number];
 
@@ -174,8 +179,9 @@ function boxOf(element: Element, spot?: Spot): Box {
   const spansView = box.height > innerHeight && box.top < innerHeight && box.bottom > 0;
   if (!spot || !(spansView || box.height === 0)) return box;
   const [text, offset] = spot;
-  const range = new Range();
   range.setStart(text, Math.min(offset, text.length));
   range.setEnd(text, Math.min(offset + 1, text.length));
-  return range.getBoundingClientRect();
+  const first = range.getBoundingClientRect();
+  range.selectNodeContents(document);
+  return first;
 }

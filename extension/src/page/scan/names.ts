@@ -6,7 +6,7 @@
  * secret ones included, into the names of their neighbours.
  */
 
-import { childrenOf } from "../dom";
+import { childrenOf, scannedShadowOf } from "../dom";
 import { squash } from "../strings";
 import { marksOf } from "./marks";
 
@@ -26,7 +26,7 @@ export interface Content {
 export function contentOf(root: Element): Content {
   const content: Content = { text: "", complex: false };
   const gather = (element: Element): void => {
-    for (const child of childrenOf(element)) {
+    for (const child of childrenOf(element, scannedShadowOf(element))) {
       if (content.text.length > MAX_NAME) return;
       if (child instanceof Text) content.text += child.data.replace(/\s+/g, " ");
       if (!(child instanceof Element) || child.ariaHidden === "true") continue;
@@ -54,17 +54,21 @@ export function contentOf(root: Element): Content {
 }
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  return "labels" in element && element.labels instanceof NodeList
+  // The browser searches the whole document for them, which adds up over many buttons.
+  const mayHave = "labels" in element && (element.id !== "" || element.closest("label") !== null);
+  return mayHave && element.labels instanceof NodeList
     ? [...(element.labels as NodeListOf<HTMLLabelElement>)]
     : [];
 }
 
 export function labelledBy(element: Element): Element[] {
-  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/);
+  if (!ids) return [];
   return ids.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []);
 }
 
 function textOfAll(elements: readonly Element[]): string {
+  if (elements.length === 0) return "";
   return squash(elements.map((element) => contentOf(element).text).join(" "));
 }
 

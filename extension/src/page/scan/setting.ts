@@ -6,6 +6,23 @@ import { isStruck } from "./marks";
 const REPEATED = /^(article|listitem|option|row|treeitem)$/;
 const NOWHERE = { top: 0, bottom: 0 };
 
+/** The setting of the document. It names every field, since objects of one shape copy fastest. */
+export function outermost(): Setting {
+  const band = { top: 0, bottom: innerHeight || Number.POSITIVE_INFINITY };
+  return {
+    ...{ depth: 0, band, cursor: "auto", indent: 0, heading: undefined, row: undefined },
+    ...{ modal: false, alert: false, inside: false, listed: false, navigation: false },
+    ...{
+      preformatted: false,
+      muted: false,
+      transparent: false,
+      abreast: false,
+      scrolls: false,
+      struck: false,
+    },
+  };
+}
+
 /** The setting inside the element, or nothing when its content is folded out of sight. */
 export function refine(
   outer: Setting,
@@ -14,14 +31,19 @@ export function refine(
   style: CSSStyleDeclaration,
   display: string,
 ): Setting | undefined {
-  const setting = { ...outer, depth: outer.depth + 1, cursor: style.cursor };
+  const setting = { ...outer };
+  setting.depth++;
+  setting.scrolls = false;
+  setting.cursor = style.cursor;
   // Something that is fading in is about to be seen.
   if (style.opacity === "0" && element.getAnimations().length === 0) setting.transparent = true;
   if (display !== "contents") setting.abreast = false;
   if (display !== "inline" && display !== "contents") {
     if (style.contentVisibility === "hidden") return undefined;
     if (style.position === "fixed") setting.band = { top: 0, bottom: innerHeight };
-    if (style.overflowY !== "visible" && !isPageRoot(element)) {
+    const { overflowY } = style;
+    if (overflowY !== "visible" && !isPageRoot(element)) {
+      setting.scrolls = overflowY === "auto" || overflowY === "scroll";
       const box = element.getBoundingClientRect();
       const empty = box.height === 0 || box.width === 0;
       if (empty && element.getAnimations().length === 0 && !holdsFloating(element))
@@ -34,7 +56,8 @@ export function refine(
     setting.abreast = display.endsWith("flex") && style.flexDirection.startsWith("row");
     setting.listed ||= !element.matches("a, button, input") && hasTwin(element);
   }
-  if (element.ariaLive === "assertive" || element.ariaLive === "polite") setting.alert = true;
+  const live = element.ariaLive;
+  if (live === "assertive" || live === "polite") setting.alert = true;
   setting.struck ||= isStruck(element, style);
   if (role) applyRole(setting, element, role);
   return setting;
@@ -89,10 +112,8 @@ function hasTwin(element: Element): boolean {
   );
 }
 
-/** How far an inner pane is scrolled, if it is one. */
-export function scrollState(element: Element, style: CSSStyleDeclaration): string | undefined {
-  const { overflowY } = style;
-  if ((overflowY !== "auto" && overflowY !== "scroll") || isPageRoot(element)) return undefined;
+/** How far an inner pane is scrolled, if it has room to. */
+export function scrollState(element: Element): string | undefined {
   const range = element.scrollHeight - element.clientHeight;
   if (range < 20) return undefined;
   return `scrolled ${Math.round((100 * Math.abs(element.scrollTop)) / range)}%`;

@@ -1,9 +1,9 @@
 /** Walks what the frame shows, once, and writes it down as lines of text and controls. */
 
 import { mark, observe } from "../activity";
-import { childrenOf, isFrame, isShown, shadowOf } from "../dom";
+import { childrenOf, isFrame, isShown, scannedShadowOf, shadowOf } from "../dom";
 import { frameIdOf } from "../frames";
-import { elementOf } from "../nodes";
+import { elementOf, sweep } from "../nodes";
 import { isSecret, secretValues } from "../secrets";
 import { clip, squash } from "../strings";
 import {
@@ -19,7 +19,7 @@ import { Lines, type Setting } from "./lines";
 import { scriptMarks } from "./marks";
 import type { Scan, ScanOptions } from "./model";
 import { contentOf, givenName, lastResortName } from "./names";
-import { refine, scrollState } from "./setting";
+import { outermost, refine, scrollState } from "./setting";
 import { type Filler, MAX_REPEATED, Spans } from "./spans";
 
 const MAX_DEPTH = 600;
@@ -31,12 +31,12 @@ const LANDMARKS = /^(alertdialog|dialog|form|grid|img|menu|navigation|radiogroup
 
 export function scan(options: ScanOptions): Scan {
   if (options.watch) mark();
+  sweep();
   const walk = new Walk(
     options.within === undefined ? undefined : captionedBy(elementOf(options.within)),
   );
-  const band = { top: 0, bottom: innerHeight || Number.POSITIVE_INFINITY };
   const root = document.documentElement;
-  if (root) walk.visit(root, { depth: 0, band, cursor: "auto", indent: 0 });
+  if (root) walk.visit(root, outermost());
   return {
     lines: walk.out.lines.filter((line) => line.parts.length > 0),
     secrets: secretValues(walk.fields.filter(isSecret)),
@@ -76,18 +76,15 @@ class Walk {
       (tag === "br" ||
         setting.alert !== outer.alert ||
         !(inline || display.startsWith("inline") || isLeafAbreast(element, outer)));
-    const separate = (): void => {
-      if (breaks) this.out.break();
-      else if (!inline || tag === "br") this.out.edge();
-    };
+    const hasEdge = !inline || tag === "br";
 
-    separate();
+    this.#separate(breaks, hasEdge);
     if (role === "listitem") this.out.marker = markerOf(element);
     const isCell = setting.row && /^(cell|gridcell|columnheader|rowheader)$/.test(role ?? "");
     const fillers = isCell ? this.#spans.around(element) : undefined;
     if (fillers) this.#fill(fillers.before, element, outer);
     const visible = style.visibility === "visible";
-    if (!visible || this.#present(element, role, style, outer, setting)) {
+    if (!visible || this.#present(element, role, outer, setting)) {
       const withText = visible && !setting.muted && !setting.transparent;
       const marks = withText ? scriptMarks(element, style) : undefined;
       if (marks) this.out.text(marks[0], element, setting);
@@ -99,7 +96,7 @@ class Walk {
       this.#fill(fillers.after, element, outer);
     }
     if (role === "listitem") this.out.marker = "";
-    separate();
+    this.#separate(breaks, hasEdge);
     this.out.rise(outer.depth);
   }
 
@@ -110,14 +107,13 @@ class Walk {
     }
   }
 
+  #separate(breaks: boolean, hasEdge: boolean): void {
+    if (breaks) this.out.break();
+    else if (hasEdge) this.out.edge();
+  }
+
   /** Writes the element's own part, if it has one. Returns whether to go on to its children. */
-  #present(
-    element: Element,
-    role: string | undefined,
-    style: CSSStyleDeclaration,
-    outer: Setting,
-    setting: Setting,
-  ): boolean {
+  #present(element: Element, role: string | undefined, outer: Setting, setting: Setting): boolean {
     if (isFrame(element)) {
       this.#frame(element, setting);
       return false;
@@ -130,7 +126,7 @@ class Walk {
       setting.muted ||= !contentOf(element).text.includes(" ", MAX_VALUE / 2);
       return true;
     }
-    const scrolled = scrollState(element, style);
+    const scrolled = setting.scrolls ? scrollState(element) : undefined;
     const implied =
       !scrolled && impliedRole(element, setting.cursor === outer.cursor ? "" : setting.cursor);
     if (implied && !outer.muted && !setting.transparent && !wrapsControl(element)) {
@@ -182,7 +178,7 @@ class Walk {
   }
 
   #children(element: Element, setting: Setting, withText: boolean): void {
-    const shadow = shadowOf(element);
+    const shadow = scannedShadowOf(element);
     if (shadow) observe(shadow);
     const folded = element instanceof HTMLDetailsElement && !element.open;
     for (const child of childrenOf(element, shadow)) {

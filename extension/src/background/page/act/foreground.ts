@@ -8,14 +8,17 @@
 import type { Visit } from "../tab/visit";
 
 /** Returns the function that stops guarding, once any undoing is over. */
-export async function guardForeground(visit: Visit): Promise<() => Promise<void>> {
+export function guardForeground(visit: Visit): () => Promise<void> {
   const { tabId } = visit.session;
-  const [actives, window] = await Promise.all([
+  // The browser answers in order, so these tell of the time before any input.
+  const before = Promise.all([
     chrome.tabs.query({ active: true }),
     chrome.windows.getLastFocused(),
   ]);
+  before.catch(() => {});
   let undoing: Promise<unknown> = Promise.resolve();
   const undo = async (openedId: number): Promise<void> => {
+    const [actives, window] = await before;
     const opened = await chrome.tabs.get(openedId);
     const earlier = actives.find(({ windowId }) => windowId === opened.windowId);
     if (opened.active && earlier?.id !== undefined)
@@ -35,6 +38,7 @@ export async function guardForeground(visit: Visit): Promise<() => Promise<void>
   chrome.webNavigation.onCreatedNavigationTarget.addListener(onOpened);
   return async () => {
     chrome.webNavigation.onCreatedNavigationTarget.removeListener(onOpened);
+    const [actives] = await before;
     const wasBehind = !actives.some(({ id }) => id === tabId);
     if (wasBehind && visit.session.debugger.dialog?.type === "beforeunload") {
       undoing = Promise.allSettled([undoing, undo(tabId)]);

@@ -5,6 +5,7 @@ import type { Action, Chord, Target } from "../../../generated/protocol";
 import type { Field } from "../../../page/act/fields";
 import { clip, squash } from "../../../page/strings";
 import { type Frame, type Item, keyOf, type Snapshot } from "../outline/snapshot";
+import { Gone } from "../tab/script";
 import { NotYet } from "../tab/visit";
 import { aim } from "./aim";
 import * as hands from "./hands";
@@ -19,6 +20,7 @@ const PICKER_FORMATS: Record<string, string> = {
   ...{ date: "2031-12-25", time: "13:45", "datetime-local": "2031-12-25T13:45" },
   ...{ month: "2031-12", week: "2031-W52", color: "#ff8800" },
 };
+const SEGMENTER = new Intl.Segmenter();
 
 type Typing = Pick<Extract<Action, { kind: "type" }>, "text" | "append" | "keys">;
 type Focused = Field & { frame: Frame };
@@ -34,8 +36,13 @@ function secretField(): Fault {
 }
 
 /** The focused element, if text may go into it. */
-async function admit(step: Step, snapshot: Snapshot, text: string): Promise<Focused> {
-  const focus = await step.visit.focus(snapshot.frames);
+async function admit(
+  step: Step,
+  snapshot: Snapshot,
+  text: string,
+  known?: Focused,
+): Promise<Focused> {
+  const focus = known ?? (await step.visit.focus(snapshot.frames));
   if (focus.secret && !step.visit.terms.secrets) throw secretField();
   if (focus.secret) step.visit.session.secrets.learn([text]);
   step.secret ||= focus.secret;
@@ -98,25 +105,38 @@ export async function typeInto(
   await aim(visit, snapshot, snapshot.find(frame, node) ?? { ...field.part, frame }, "field");
 
   step.begin();
-  await visit.call(frame, "focus", node, typing.append ? "end" : "all");
-  if (field.kind === "picker") {
-    const kind = await visit.call(frame, "pick", node, typing.text);
-    const example = kind && (PICKER_FORMATS[kind] ?? "50");
-    if (kind) throw new Fault("INVALID_ARGUMENT", `${name} takes a ${kind} such as ${example}.`);
-  } else {
-    const focus = await admit(step, snapshot, typing.text);
-    if (focus.part.node !== node || focus.frame !== frame) {
-      throw new Fault(
-        "COMMAND_FAILED",
-        `${name} gave the focus away. Type without a target to follow it.`,
-      );
+  const caret = typing.append ? "end" : "all";
+  const first = await visit.call(frame, "startTyping", node, caret, !visit.terms.secrets);
+  try {
+    if (field.kind === "picker") {
+      const kind = await visit.call(frame, "pick", node, typing.text);
+      const example = kind && (PICKER_FORMATS[kind] ?? "50");
+      if (kind) throw new Fault("INVALID_ARGUMENT", `${name} takes a ${kind} such as ${example}.`);
+    } else {
+      // Only the top frame can tell by itself where input will go.
+      const known = frame.frameId === 0 && "part" in first ? { ...first, frame } : undefined;
+      const focus = await admit(step, snapshot, typing.text, known);
+      if (focus.part.node !== node || focus.frame !== frame) {
+        throw new Fault(
+          "COMMAND_FAILED",
+          `${name} gave the focus away. Type without a target to follow it.`,
+        );
+      }
+      await enter(step, snapshot, frame, typing, typing.keys || field.kind === "cell");
     }
-    const byKey = typing.keys || field.kind === "cell";
-    await guarded(step, frame, () => enter(step, snapshot, frame, typing, byKey));
+  } catch (error) {
+    if (!visit.isBlocked) await hands.unguard(step, frame);
+    throw error;
   }
+  const { blocked, held } = await visit
+    .call(frame, "endTyping", node, squash(typing.text))
+    .catch((error: unknown) => {
+      if (error instanceof Gone) return { blocked: false, held: false };
+      throw error;
+    });
+  if (blocked) throw secretField();
   if (field.suggests) step.patienceMs = SUGGESTION_MS;
   // A mask or a length limit may have changed the text, and then the report should show it.
-  const held = await visit.call(frame, "holds", node, squash(typing.text)).catch(() => false);
   if (held) step.expected.push(keyOf({ ...field.part, frame }));
   else await explainDifference(step, { ...field, frame }, name, typing);
 }
@@ -155,8 +175,11 @@ async function enter(
   const tail = byKey ? text : (/[ -~]$/.exec(text)?.[0] ?? "");
   const bulk = text.slice(0, text.length - tail.length);
   if (bulk) await hands.insert(step, start, bulk);
-  for (const { segment } of new Intl.Segmenter().segment(tail)) {
-    const { frame } = await admit(step, snapshot, text);
+  // The page's own guard covers every field of a page that has no frames.
+  const { terms } = step.visit;
+  const isCovered = !terms.secrets && snapshot.lines.every(({ child }) => child === undefined);
+  for (const { segment } of SEGMENTER.segment(tail)) {
+    const frame = isCovered && !byKey ? start : (await admit(step, snapshot, text)).frame;
     if (/^[ -~]$/.test(segment)) await hands.strike(step, frame, plain(segment));
     else await hands.insert(step, frame, segment);
   }

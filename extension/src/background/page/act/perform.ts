@@ -45,8 +45,12 @@ export async function act(visit: Visit, request: Act): Promise<Effects> {
 async function run(step: Step): Promise<void> {
   const { visit, request } = step;
   const takesHands = !HANDS_FREE.has(request.action.kind) && !request.dryRun;
-  if (takesHands) await visit.frames().then(() => visit.attach());
-  const unguard = request.action.kind === "wait" ? undefined : await guardForeground(visit);
+  if (takesHands) {
+    // A tab that is asleep, protected or denied must be refused before the debugger touches it.
+    if (!visit.session.debugger.attached) await visit.frames();
+    await visit.attach();
+  }
+  const unguard = request.action.kind === "wait" ? undefined : guardForeground(visit);
   if (takesHands) keepChooserShut(visit, true);
   try {
     await dispatch(step, request.action);

@@ -32,7 +32,7 @@ export async function settle(step: Step): Promise<void> {
   let patient = step.patienceMs > 0 && !step.request.brief;
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const { changed, leaving } = navigation.pending.has(0) ? CHANGED : await quiet(step);
+    const { changed, leaving } = navigation.pending.has(0) ? CHANGED : await quiet(step, round);
     if (leaving)
       await visit.until(() => navigation.starts !== began.starts || loadingFrames(), NOTICE_MS);
     // A page that was loading already is not this action's to wait for.
@@ -87,16 +87,18 @@ function framesOf(step: Step, top: Frame): Frame[] {
   return step.frame && step.frame.frameId !== 0 ? [top, step.frame] : [top];
 }
 
-async function quiet(step: Step): Promise<Quiet> {
+async function quiet(step: Step, round: number): Promise<Quiet> {
   const { visit } = step;
   const { navigation } = visit.session;
   if (navigation.error) return CHANGED;
+  const care = !step.request.brief ? "transitions" : step.patienceMs > 0 ? "frames" : "changes";
   try {
-    const [top] = await visit.frames();
+    const stayed = round === 0 && navigation.starts === step.began?.starts;
+    const top = (stayed && step.before?.top) || (await visit.frames())[0];
     if (top.url === "about:blank") return CHANGED;
     const reports = await Promise.all(
       framesOf(step, top).map(async (frame) => {
-        const report = visit.call(frame, "quiet", !step.request.brief);
+        const report = visit.call(frame, "quiet", care);
         return frame === top ? report : ((await fromChild(visit, report)) ?? CHANGED);
       }),
     );

@@ -25,6 +25,8 @@ export class Visit {
   readonly deadline: number;
   /** The frames that the site rules hide, as of the last `frames()`. */
   denied: Frame[] = [];
+  /** The tab, as of the last `frames()`. */
+  framed: chrome.tabs.Tab | undefined;
 
   private constructor(
     readonly session: Session,
@@ -68,8 +70,8 @@ export class Visit {
     return tab;
   }
 
-  async page(): Promise<PageInfo> {
-    const { url, pendingUrl, title } = await this.tab();
+  async page(known?: chrome.tabs.Tab): Promise<PageInfo> {
+    const { url, pendingUrl, title } = known ?? (await this.tab());
     const { secrets } = this.session;
     return {
       url: clip(secrets.strikeUrls(url || pendingUrl || ""), 2_000),
@@ -96,6 +98,7 @@ export class Visit {
     this.#admit(top.url);
     const frames: [Frame, ...Frame[]] = [top];
     this.denied = [];
+    this.framed = tab;
     for (const parent of frames) {
       for (const child of live.filter((frame) => frame.parentFrameId === parent.frameId)) {
         if (!this.permits(child.url)) this.denied.push(child);
