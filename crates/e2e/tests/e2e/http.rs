@@ -148,11 +148,14 @@ async fn stdio_answers_a_bad_line_and_goes_on() -> Result<()> {
         "tools/call",
         json!({"name": "browser_read", "arguments": {"query": "x".repeat(4 << 20)}}),
     );
+    // The TypeScript SDK writes the id last.
+    let id_last = huge.replacen(r#""id":3"#, r#""a":0"#, 1).replace("}}}", r#"}},"id":4}"#);
     let unknown = request("tools/call", json!({"name": "nothing"}));
     // Python writes a lone surrogate like this.
     let lone = request("tools/call", json!({"name": "X"})).replace('X', "\\ud800");
     for (line, id) in [
         (huge, Some(3)),
+        (id_last, Some(4)),
         (nested(), Some(2)),
         (lone, Some(3)),
         (unknown, Some(3)),
