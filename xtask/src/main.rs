@@ -39,7 +39,7 @@ fn task() -> Result<()> {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match arguments.as_slice() {
         ["demo"] => demo(),
-        ["test"] => lint().and_then(|()| test(&[], &[])),
+        ["test"] => lint().and_then(|()| test(&[], &[])).and_then(|()| stress(&["--short"])),
         ["dist"] => dist::build(),
         ["try-install"] => dist::try_install(),
         ["lint"] => lint(),
@@ -64,13 +64,10 @@ fn bench(options: &[&str]) -> Result<()> {
     tools::ensure(&[tools::NODE, tools::CHROMIUM])?;
     tools::npm_install("crates/bench")?;
     let (build, program) = match options.contains(&"--debug") {
-        true => (["--workspace", "--bins", "--test=e2e"], "debug/bench"),
-        false => (
-            ["--release", "--package=agentic-tabs", "--package=agentic-tabs-bench"],
-            "release/bench",
-        ),
+        true => ("--workspace --exclude xtask --bins --test e2e", "debug/bench"),
+        false => ("--release --package agentic-tabs --package agentic-tabs-bench", "release/bench"),
     };
-    run(cargo(&["build"]).args(build))?;
+    run(cargo(&["build"]).args(build.split(' ')))?;
     run(std::process::Command::new(target().join(program)).args(options))
 }
 

@@ -33,7 +33,8 @@ enum Part {
     Fuzz,
 }
 
-#[tokio::main]
+// On one thread, progress reports are handled in the order that they arrive.
+#[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let Arguments { parts, short, seed } = Arguments::parse();
     for part in if parts.is_empty() { Part::value_variants() } else { &parts } {
@@ -41,7 +42,7 @@ async fn main() -> Result<()> {
         let result = match part {
             Part::Tabs => tabs::run(if short { 120 } else { 2000 }, seed).await,
             Part::Clients => clients::run(if short { 800 } else { 20_000 }, seed).await,
-            Part::Limits => limits::run().await,
+            Part::Limits => limits::run(short).await,
             Part::Expiry if short => continue,
             Part::Expiry => limits::expiry().await,
             Part::Fuzz => fuzz::run(short, seed).await,

@@ -152,7 +152,12 @@ impl<'a> Caller<'a> {
         {
             tally.cut_off += 1;
         } else {
-            ensure!(text.contains(&expected), "{kind:?} should give {expected:?}, not: {text}");
+            // The other lane may reload the page in the middle of a search.
+            let was_overtaken = kind == Kind::Miss && text.starts_with("TAB_CHANGED");
+            ensure!(
+                text.contains(&expected) || was_overtaken,
+                "{kind:?} should give {expected:?}, not: {text}"
+            );
             tally.answered += 1;
         }
         Ok(())

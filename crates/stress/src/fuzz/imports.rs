@@ -1,8 +1,10 @@
-//! Files of tabs, in every format that a stash can be imported from.
+//! Files that people import: stashes in every format, and the map of sites.
 
 use agentic_tabs_exchange::{Format, export, import, is_openable};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use serde_json::json;
 
+use super::gate::Gate;
 use super::{Target, gist, seeds};
 
 const FORMATS: [Format; 3] = [Format::Json, Format::Markdown, Format::Bookmarks];
@@ -21,7 +23,7 @@ pub(super) fn stashes() -> Result<Target> {
         "\u{feff}https://a.test/ | É\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect(),
     );
     let words = "https:// file: ## - * [ ]( ) < > <!-- --> ``` ` &#x &amp; &#0; ; | <DL> </DL> <H3> <A HREF=\" </A> ![";
-    Ok(Target { name: "Imports", seeds, words, check: Box::new(check) })
+    Ok(Target { name: "Stash imports", seeds, words, check: Box::new(check) })
 }
 
 /// Whatever is imported may be opened, and comes back the same from each export.
@@ -46,4 +48,26 @@ fn check(input: &[u8]) -> Result<String> {
         groups.min(4),
         sheet.name.is_some()
     ))
+}
+
+pub(super) fn maps() -> Result<Target> {
+    let sample: serde_json::Value =
+        serde_json::from_str(include_str!("../../../e2e/fixtures/memory/map-1.json"))?;
+    let words =
+        r#"< > <A> * / :id ? # css= e1 "do":"repeat", "origins":["a"], "steps":[], "value":1,"#;
+    let seeds = seeds(&[&sample.to_string()]);
+    Ok(Target { name: "Map imports", seeds, words, check: Box::new(check_map) })
+}
+
+/// A refused import leaves nothing behind, and the export of one that passed changes nothing.
+fn check_map(input: &[u8]) -> Result<String> {
+    let gate = Gate::new();
+    let imported = gate.run("map_import", &json!({"text": String::from_utf8_lossy(input)}))?;
+    let exported =
+        gate.run("map_export", &json!({"maxChars": 1_000_000}))?.map_err(|e| anyhow!(e))?;
+    let again =
+        gate.run("map_import", &json!({"text": exported["text"]}))?.map_err(|e| anyhow!(e))?;
+    ensure!(again["addedCount"] == 0 && again["replacedCount"] == 0, "an export gave {again}");
+    ensure!(imported.is_ok() || again["unchangedCount"] == 0, "part of it was kept");
+    Ok(imported.map_or_else(gist, |counts| counts.to_string()))
 }

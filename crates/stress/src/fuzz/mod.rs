@@ -2,6 +2,7 @@
 //! of coverage, an input is kept for breeding when it ends in an outcome that is new.
 
 mod addresses;
+mod gate;
 mod imports;
 mod mutate;
 mod native_host;
@@ -16,7 +17,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use fastrand::Rng;
 
 const FULL_TIME: Duration = Duration::from_secs(120);
-const SHORT_INPUTS: usize = 3000;
+const SHORT_INPUTS: usize = 2000;
 const MAX_CORPUS: usize = 2000;
 
 /// Checks one input, and names its outcome.
@@ -31,8 +32,14 @@ struct Target {
 }
 
 pub(crate) async fn run(short: bool, seed: u64) -> Result<()> {
-    let targets =
-        [wire::handshake, wire::frames, addresses::keys, steps::targets, imports::stashes];
+    let targets = [
+        wire::handshake,
+        wire::frames,
+        addresses::keys,
+        steps::targets,
+        imports::stashes,
+        imports::maps,
+    ];
     for target in targets {
         tokio::task::spawn_blocking(move || fuzz(target()?, short, seed)).await??;
     }

@@ -18,7 +18,7 @@ const CAP_MIB: usize = 384;
 const OVER: &str = "LIMIT_EXCEEDED";
 const MIB: usize = 1 << 20;
 
-pub(crate) async fn run() -> Result<()> {
+pub(crate) async fn run(short: bool) -> Result<()> {
     let product = Product::new()?;
     product.cli(&["setup", "--wait", "0"]).await?;
     let agent = capped_hub(&product).await?;
@@ -35,9 +35,11 @@ pub(crate) async fn run() -> Result<()> {
     let agent = capped_hub(&world.product).await?;
     let hub = world.product.hub_pid().await?;
     upload(&world, &agent, &records).await.context("an upload")?;
-    bridge_message(&world, &agent).await.context("a bridge message")?;
+    if !short {
+        bridge_message(&world, &agent).await.context("a bridge message")?;
+    }
     ensure!(world.product.hub_pid().await? == hub, "the hub died");
-    println!("Every limit holds with {CAP_MIB} MiB for each process");
+    println!("The limits hold with {CAP_MIB} MiB for each process");
     Ok(())
 }
 
@@ -112,7 +114,7 @@ async fn tabs_and_replies(agent: &Agent, browser: &StandIn) -> Result<()> {
     agent.fails("list_tabs", json!({}), OVER).await.map(drop)
 }
 
-/// Spaces pad a request to the byte. The connection must outlive a refusal.
+/// Spaces pad a request, with its newline, to the byte. The connection must outlive a refusal.
 async fn request(product: &Product) -> Result<()> {
     let mut server = capped(product)?.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (mut input, output) = server.stdin.take().zip(server.stdout.take()).context("no pipes")?;
@@ -120,7 +122,7 @@ async fn request(product: &Product) -> Result<()> {
     let mut ask = async |id: u32, method: &str, params: Value, bytes: usize| {
         let line =
             json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string();
-        let padding = " ".repeat(bytes.saturating_sub(line.len()));
+        let padding = " ".repeat(bytes.saturating_sub(line.len() + 1));
         input.write_all(format!("{line}{padding}\n").as_bytes()).await?;
         let reply = timeout(PATIENCE, replies.next_line()).await.context("no reply")??;
         let reply = reply.context("the server exited")?;
