@@ -12,10 +12,11 @@ const MAX_REPORTED: usize = 10;
 pub(super) fn read<C: Command>(args: Value) -> Result<C, Fault> {
     let mut reader = Reader::default();
     let args = if is_absent(&args) { Map::new().into() } else { args };
+    let example = C::example_for(&args);
     let args = reader.value(args, schema::of_input::<C>(), "");
     let code = if reader.too_long { ErrorCode::LimitExceeded } else { ErrorCode::InvalidArgument };
     let fault = |problem: String| {
-        code.fault(format!("{problem}. Nothing changed. Example for {}: {}", C::NAME, C::EXAMPLE))
+        code.fault(format!("{problem}. Nothing changed. Example for {}: {example}", C::NAME))
     };
     if !reader.problems.is_empty() {
         return Err(fault(text::some_of(&reader.problems, MAX_REPORTED, "; ")));

@@ -141,6 +141,11 @@ pub(crate) trait Command: DeserializeOwned + JsonSchema + Send + 'static {
     /// The result. `Display` gives the same facts as compact text.
     type Output: Serialize + JsonSchema + Display;
 
+    /// The example to show for `args` that cannot be read, where a command has several forms.
+    fn example_for(_args: &Value) -> &'static str {
+        Self::EXAMPLE
+    }
+
     /// Checks what the schema cannot, without touching anything.
     fn validate(&self) -> Result<(), Fault> {
         Ok(())

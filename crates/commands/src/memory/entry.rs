@@ -88,6 +88,7 @@ impl Payload {
             }
             Ok(_) => {}
         }
+        self.target.as_deref().map_or(Ok(()), super::flow::refuse_secret_urls)?;
         let note = |what, text: Option<String>| text.map(|text| line(what, &text, MAX_NOTE_CHARS));
         Ok(Self {
             target: self.target.as_deref().map(crate::text::plain),

@@ -12,7 +12,7 @@ mod tend;
 mod transfer;
 
 use agentic_tabs_protocol::{ErrorCode, Fault};
-pub(crate) use flow::FlowRun;
+pub(crate) use flow::{FlowRun, names_a_secret};
 pub(crate) use hint::{Hint, Hinted};
 pub(crate) use list::MapList;
 pub(crate) use recall::MapRecall;
@@ -26,13 +26,14 @@ use crate::text;
 
 const MAX_NAME_CHARS: usize = 100;
 
-/// A key, name, purpose or note: one line, neither blank nor over `max` characters.
+/// A key, name, purpose or note: one line, neither blank nor over `max` characters, with no token.
 fn line(what: &str, given: &str, max: usize) -> Result<String, Fault> {
     let line = text::plain(given);
     if line.chars().count() > max {
         let text = format!("{what} is at most {max} characters. Nothing changed. Shorten it.");
         return Err(ErrorCode::LimitExceeded.fault(text));
     }
+    flow::refuse_secret_urls(&line)?;
     if line.is_empty() { Err(invalid(&format!("{what} is blank."))) } else { Ok(line) }
 }
 

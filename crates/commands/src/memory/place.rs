@@ -6,6 +6,7 @@ use agentic_tabs_store::App;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::route::Asked;
 use super::{Origin, same};
 use crate::context::Context;
 use crate::page::{self, Address};
@@ -18,7 +19,7 @@ const MAX_DERIVED_KEY_CHARS: usize = 30;
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Place {
     /// Default: that of url, or of the tab
-    pub(super) origin: Option<Origin>,
+    pub(super) origin: Option<Asked>,
     /// Default: the tab last used
     pub(super) tab_id: Option<TabId>,
     /// Needed only where an origin has several apps
@@ -36,17 +37,19 @@ impl Place {
     /// `url` is a whole address, or a path on the origin.
     pub(super) async fn site(&self, cx: &Context, url: Option<&str>) -> Result<Site, Fault> {
         let path = url.filter(|url| url.starts_with('/'));
-        let url = url.filter(|_| path.is_none()).map(|url| Address::try_from(url.to_owned()));
-        let mut url =
-            url.transpose().map_err(|why| invalid(&format!("url: {why}.")))?.map(|a| a.url());
+        let url = url.filter(|_| path.is_none());
+        let mut url = url.map(|url| address(cx, url)).transpose()?;
         if url.is_none() && (self.origin.is_none() || self.tab_id.is_some()) {
             url = Some(page::url_of(cx, self.tab_id).await?);
         }
         let origin = match (&self.origin, url.as_deref().map(Origin::of)) {
-            (Some(given), None) => given.clone(),
-            (Some(given), Some(found)) if found.as_ref() != Some(given) => {
+            (Some(given), None) => saved_as(cx, given)?,
+            (Some(given), Some(found))
+                if !found.as_ref().is_some_and(|found| given.may_mean(found.as_str())) =>
+            {
                 return Err(invalid(&format!(
-                    "That page is not on {given}. Pass one or the other."
+                    "That page is not on {}. Pass one or the other.",
+                    given.likely
                 )));
             }
             (_, found) => {
@@ -57,6 +60,31 @@ impl Place {
         let url = path.map(|path| format!("{origin}{path}")).or(url);
         Ok(Site { origin, url, key: self.app_key.clone() })
     }
+}
+
+/// The origin that `asked` means: of a bare host's two, the one that something is saved for.
+fn saved_as(cx: &Context, asked: &Asked) -> Result<Origin, Fault> {
+    let mut saved = Vec::new();
+    for origin in asked.meanings().filter(|it| cx.permissions.allows_site(it.as_str())) {
+        if !cx.store(|store| store.apps(Some(origin.as_str())))?.is_empty() {
+            saved.push(origin);
+        }
+    }
+    match saved[..] {
+        [] => Ok(asked.likely.clone()),
+        [only] => Ok(only.clone()),
+        [one, other, ..] => Err(ErrorCode::Ambiguous.fault(format!(
+            "Both {one} and {other} are saved. Nothing changed. Pass one of them."
+        ))),
+    }
+}
+
+/// `url` in full, on the origin that its host is saved as.
+fn address(cx: &Context, url: &str) -> Result<String, Fault> {
+    let whole =
+        Address::try_from(url.to_owned()).map_err(|why| invalid(&format!("url: {why}.")))?;
+    let Ok(asked) = Asked::try_from(url.to_owned()) else { return Ok(whole.url()) };
+    Ok(whole.url().replacen(asked.likely.as_str(), saved_as(cx, &asked)?.as_str(), 1))
 }
 
 impl Site {

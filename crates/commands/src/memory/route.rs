@@ -45,6 +45,44 @@ impl TryFrom<String> for Origin {
     }
 }
 
+/// An origin as it was asked for. A bare host may mean either scheme.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String")]
+pub(super) struct Asked {
+    /// As an address bar would read it.
+    pub(super) likely: Origin,
+    other: Option<Origin>,
+}
+
+impl Asked {
+    pub(super) fn meanings(&self) -> impl Iterator<Item = &Origin> {
+        [&self.likely].into_iter().chain(&self.other)
+    }
+
+    pub(super) fn may_mean(&self, origin: &str) -> bool {
+        self.meanings().any(|meaning| meaning.0 == origin)
+    }
+}
+
+impl From<Origin> for Asked {
+    fn from(likely: Origin) -> Self {
+        Self { likely, other: None }
+    }
+}
+
+impl TryFrom<String> for Asked {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let likely = Origin::try_from(text.clone())?;
+        let scheme = if likely.0.starts_with("https:") { "http" } else { "https" };
+        let is_bare = Origin::of(&text).is_none();
+        let other = Origin::of(&format!("{scheme}://{}", text.trim())).filter(|_| is_bare);
+        Ok(Self { likely, other })
+    }
+}
+
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)

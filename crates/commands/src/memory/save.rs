@@ -8,7 +8,7 @@ use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::{App, MapEntry};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::entry::{Entry, Kind, Payload};
 use super::flow::{self, Definition, Params, Recording, Signature};
@@ -66,6 +66,9 @@ pub(crate) struct Saved {
     pattern: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     flow: Option<Signature>,
+    /// Where each value became a parameter.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    placed: Vec<String>,
 }
 
 impl Command for MapSave {
@@ -79,6 +82,20 @@ impl Command for MapSave {
     const ERRORS: &'static [ErrorCode] =
         &[ErrorCode::Ambiguous, ErrorCode::SecretField, ErrorCode::LimitExceeded];
     type Output = Saved;
+
+    fn example_for(args: &Value) -> &'static str {
+        let is_entry = ["kind", "purpose", "payload"].iter().any(|key| !args[key].is_null());
+        match args["kind"].as_str().map(text::bare).as_deref() {
+            _ if !is_entry => Self::EXAMPLE,
+            Some("selector") => {
+                r#"{"kind": "selector", "purpose": "search", "payload": {"target": "css=#q"}}"#
+            }
+            Some("flow") => {
+                r#"{"kind": "flow", "purpose": "refund", "payload": {"note": "Start from the order"}}"#
+            }
+            _ => r#"{"kind": "gotcha", "purpose": "saving", "payload": {"note": "Save is slow"}}"#,
+        }
+    }
 
     fn validate(&self) -> Result<(), Fault> {
         let of_entry = [self.kind.is_some(), self.purpose.is_some(), self.payload.is_some()];
@@ -100,19 +117,19 @@ impl Command for MapSave {
 
     async fn run(mut self, cx: &Context) -> Result<Saved, Fault> {
         let mut app = App::default();
-        let (site, signature) = match self.name.take() {
+        let (site, signature, placed) = match self.name.take() {
             Some(name) => {
-                let (site, definition) = self.flow(cx, name).await?;
+                let (site, definition, placed) = self.flow(cx, name).await?;
                 flow::refuse_secrets(cx, definition.description.as_deref())?;
                 let flow = definition.checked(Some(now()))?;
                 let signature = cx.store(|_| Signature::of(&flow))?;
                 app.flows.push(flow);
-                (site, Some(signature))
+                (site, Some(signature), placed)
             }
             None => {
                 let site = self.place.site(cx, self.url.as_deref()).await?;
                 app.entries.push(self.entry(cx, &site).await?);
-                (site, None)
+                (site, None, Vec::new())
             }
         };
         app.origin = site.origin.to_string();
@@ -128,24 +145,34 @@ impl Command for MapSave {
             entry_id: saved.entries.first().map(|id| id.0),
             pattern: app.entries.pop().map(|entry| entry.pattern),
             flow: signature,
+            placed,
         })
     }
 }
 
 impl MapSave {
-    async fn flow(&mut self, cx: &Context, name: String) -> Result<(Site, Definition), Fault> {
-        let Recording { steps, mut origins } = match self.steps.take() {
+    async fn flow(
+        &mut self,
+        cx: &Context,
+        name: String,
+    ) -> Result<(Site, Definition, Vec<String>), Fault> {
+        let Recording { steps, mut origins, placed } = match self.steps.take() {
             Some(steps) => Recording::written(cx, &steps)?,
             None => Recording::of_trail(cx, self.last, &self.params.take().unwrap_or_default())?,
         };
         // The steps know best where they belong; the tab may have moved on since.
         if self.place.origin.is_none() && self.url.is_none() && !origins.is_empty() {
-            (self.place.origin, self.place.tab_id) = (origins.first().cloned(), None);
+            (self.place.origin, self.place.tab_id) =
+                (origins.first().cloned().map(Into::into), None);
         }
         let site = self.place.site(cx, self.url.as_deref()).await?;
         origins.append(&mut self.origins);
         origins.retain(|origin| *origin != site.origin);
-        Ok((site, Definition { name, description: self.description.take(), origins, steps }))
+        Ok((
+            site,
+            Definition { name, description: self.description.take(), origins, steps },
+            placed,
+        ))
     }
 
     async fn entry(&mut self, cx: &Context, site: &Site) -> Result<MapEntry, Fault> {
@@ -217,6 +244,9 @@ impl fmt::Display for Saved {
         write!(f, "Saved in app {:?} of {}: ", self.app_key, self.origin)?;
         if let Some(flow) = &self.flow {
             write!(f, "{flow}, {}.", text::count(flow.step_count, "step"))?;
+        }
+        if !self.placed.is_empty() {
+            write!(f, " {}.", text::some_of(&self.placed, 20, "; "))?;
         }
         let entry = self.entry_id.zip(self.pattern.as_ref());
         entry.iter().try_for_each(|(id, pattern)| write!(f, "entry {id}, for {pattern}."))

@@ -52,7 +52,7 @@ impl Item {
         }
         let id = EntryId(self.entry_id.unwrap_or_default());
         let is_meant =
-            |origin: &String| self.place.origin.as_ref().is_none_or(|o| o.as_str() == origin);
+            |origin: &String| self.place.origin.as_ref().is_none_or(|o| o.may_mean(origin));
         let origin = cx.store(|store| store.origin_of(id))?.filter(is_meant).ok_or_else(|| {
             ErrorCode::NotFound.fault(format!("There is no entry {}. map_recall lists them.", id.0))
         })?;

@@ -12,6 +12,7 @@ use super::entry::Entry;
 use super::flow::Definition;
 use super::list::allowed_apps;
 use super::place::Place;
+use super::route::Asked;
 use super::save::{check_room, is_same_entry};
 use super::{MAX_NAME_CHARS, Origin, line, same};
 use crate::catalog::{Command, Effect};
@@ -48,7 +49,7 @@ struct Shared {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct MapExport {
     /// Default: every origin
-    origin: Option<Origin>,
+    origin: Option<Asked>,
     app_key: Option<String>,
     max_chars: Option<usize>,
     #[serde(default)]

@@ -41,7 +41,12 @@ impl Batch {
     }
 
     pub(crate) fn refused(at: usize, fault: Fault) -> Fault {
-        Fault { message: format!("No step ran. Step {}: {}", at + 1, fault.message), ..fault }
+        const OPENING: &str = "No step ran. Step";
+        let message = match fault.message.strip_prefix(OPENING) {
+            Some(inner) => format!("{OPENING} {}, its step{inner}", at + 1),
+            None => format!("{OPENING} {}: {}", at + 1, fault.message),
+        };
+        Fault { message, ..fault }
     }
 
     pub(crate) fn terse(self) -> Self {

@@ -7,6 +7,7 @@ mod repeat;
 mod step;
 mod trail;
 mod transcript;
+mod turn;
 
 use agentic_tabs_planner::TabId;
 use agentic_tabs_protocol::Fault;

@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 use super::batch::{take, view};
 use super::step::Step;
 use super::trail::{note, unref};
+use super::turn::{PATIENCE, Turn, aside};
 use super::{Batch, Done, Draft, Pace, RawStep, Transcript};
 use crate::catalog::{self, Command, Effect, Role};
 use crate::context::Context;
@@ -53,6 +54,10 @@ enum Stop {
     Times,
     /// The count ran out before the condition held.
     TimesFirst,
+    /// What was to be hidden was not there at the first check.
+    NeverSeen,
+    /// The actions did not change what the steps read.
+    Unchanged,
     MaxTokens,
     Deadline,
     DryRun,
@@ -121,13 +126,23 @@ impl Repeat {
 
     /// `until` as a wait that does not wait.
     fn condition(&self) -> Result<Option<Step>, Fault> {
-        let read = |mut until: Map<String, Value>| {
-            until.insert("do".into(), WaitFor::NAME.into());
-            until.entry("timeoutMs").or_insert(0.into());
-            Step::read(&RawStep(until), self.tab_id)
-                .map_err(|fault| Fault { message: format!("until: {}", fault.message), ..fault })
-        };
-        self.until.clone().map(read).transpose()
+        self.until.clone().map(|until| self.check_of(until)).transpose()
+    }
+
+    fn check_of(&self, mut until: Map<String, Value>) -> Result<Step, Fault> {
+        until.insert("do".into(), WaitFor::NAME.into());
+        until.entry("timeoutMs").or_insert(0.into());
+        Step::read(&RawStep(until), self.tab_id)
+            .map_err(|fault| Fault { message: format!("until: {}", fault.message), ..fault })
+    }
+
+    /// A last page often disables its Next button rather than hiding it.
+    async fn advice(&self, cx: &Context, step: &Step, fault: &Fault) -> Option<&'static str> {
+        let target =
+            step.args().get("target").filter(|_| fault.code == ErrorCode::Timeout)?.clone();
+        let disabled = [("target".to_owned(), target), ("state".to_owned(), "disabled".into())];
+        aside(cx, &self.check_of(Map::from_iter(disabled)).ok()?).await.ok()?;
+        Some(r#" If that is the last page, give until this target and "state": "disabled"."#)
     }
 
     async fn rounds(&self, cx: &Context, batch: &Batch) -> Result<Repeated, Fault> {
@@ -138,7 +153,11 @@ impl Repeat {
         let checkpoint = steps.iter().position(|step| step.command.role != Role::Other);
         let reads = steps.iter().any(|step| step.command.role == Role::Other);
         let mut rounds = Vec::new();
-        let stopped_by = loop {
+        let mut turn = Turn::watch(cx, steps).await;
+        // Why the run ends if the condition holds at the next check.
+        let mut ending =
+            if until.as_ref().is_some_and(awaits_absence) { Stop::NeverSeen } else { Stop::Until };
+        let stopped_by = 'run: loop {
             let is_last = rounds.len() + 1 == times as usize;
             let mut said = Transcript::new(steps, false);
             let mut met = false;
@@ -147,17 +166,33 @@ impl Repeat {
                 if met {
                     break;
                 }
+                if checkpoint == Some(at) {
+                    ending = Stop::Until;
+                }
+                if !turn.has_come(cx, at).await {
+                    rounds.extend((at > 0).then(|| said.lines()));
+                    break 'run Stop::Unchanged;
+                }
                 let reports = !reads && is_last && at + 1 == steps.len();
                 match take(cx, step, if reports { Pace::Full } else { Pace::Brief }).await {
-                    Ok(outcome) => said.ran(step, outcome),
-                    Err(fault) => {
+                    Ok(outcome) => {
+                        turn.ran(at, &outcome);
+                        said.ran(step, outcome);
+                    }
+                    Err(mut fault) => {
                         let view = view(cx, step, &fault).await;
-                        return Err(cut_short(said.failed(step, fault, view), &rounds));
+                        let advice = self.advice(cx, step, &fault).await;
+                        fault.message.extend(advice);
+                        rounds.push(said.lines());
+                        let place = format!("{} (its step {})", step.command.name, at + 1);
+                        let mut fault = cut_short(fault, rounds.len(), &place, &rounds);
+                        fault.message.extend(view.map(|view| format!("\n{view}")));
+                        return Err(fault);
                     }
                 }
             }
             if met && checkpoint == Some(0) {
-                break Stop::Until;
+                break ending;
             }
             let cost = text::tokens(&said.lines());
             room = room.saturating_sub(cost);
@@ -166,15 +201,13 @@ impl Repeat {
             cx.reporter.report(Progress { done, total: times, message: Self::NAME.to_owned() });
             let checks_now = checkpoint.is_none() || (is_last && checkpoint == Some(0));
             match () {
-                () if met || (checks_now && holds(cx, &until, &rounds).await?) => {
-                    break Stop::Until;
-                }
+                () if met || (checks_now && holds(cx, &until, &rounds).await?) => break ending,
                 () if is_last => {
                     break if until.is_some() { Stop::TimesFirst } else { Stop::Times };
                 }
                 () if cost > room => break Stop::MaxTokens,
                 () if cx.course().is_late() => break Stop::Deadline,
-                () => {}
+                () => ending = Stop::Until,
             }
         };
         Ok(Repeated { stopped_by, rounds })
@@ -201,21 +234,24 @@ impl Repeat {
 
 async fn holds(cx: &Context, until: &Option<Step>, rounds: &[String]) -> Result<bool, Fault> {
     let Some(until) = until else { return Ok(false) };
-    // The check is no step of the round.
-    let round = cx.course().round.replace(Vec::new());
-    let checked = take(cx, until, Pace::Brief).await;
-    cx.course().round = round;
-    match checked {
+    match aside(cx, until).await {
         Ok(_) => Ok(true),
         Err(Fault { code: ErrorCode::Timeout | ErrorCode::NotFound, .. }) => Ok(false),
-        Err(fault) => Err(cut_short(fault, rounds)),
+        Err(fault) => Err(cut_short(fault, rounds.len() + 1, "until", rounds)),
     }
 }
 
-/// A failure keeps what the rounds before it read.
-fn cut_short(fault: Fault, rounds: &[String]) -> Fault {
-    let message = format!("In round {}: {}{}", rounds.len() + 1, fault.message, Rounds(rounds));
-    Fault { message, ..fault }
+fn awaits_absence(until: &Step) -> bool {
+    until.args()["state"].as_str().is_some_and(|state| text::bare(state) == "hidden")
+}
+
+/// A failure gives its cause and then, after a blank line, all that was read, in order.
+fn cut_short(fault: Fault, round: usize, place: &str, rounds: &[String]) -> Fault {
+    let read = Rounds(rounds).to_string();
+    let gap = if read.is_empty() { "" } else { "\n" };
+    let message = format!("In round {round}, at {place}: {}{gap}{read}", fault.message);
+    let rounds = || serde_json::value::to_raw_value(&json!({"rounds": rounds})).ok();
+    Fault { code: fault.code, message, details: fault.details.or_else(rounds) }
 }
 
 struct Rounds<'a>(&'a [String]);
@@ -234,6 +270,13 @@ impl fmt::Display for Repeated {
                 return write!(f, "Dry run; nothing changed.\n{}", self.rounds.concat());
             }
             Stop::Until => "until the condition held",
+            Stop::NeverSeen => {
+                "and what until names was never seen. If this is not the last page, check its name"
+            }
+            Stop::Unchanged => &format!(
+                "and stopped: what the steps read had not changed {} s after the last action. Read the page",
+                PATIENCE.as_secs()
+            ),
             Stop::Times => "as asked",
             Stop::TimesFirst => "and the condition has not held yet. Repeat the call to go on",
             Stop::MaxTokens => "and no more fit maxTokens. Repeat the call to go on",

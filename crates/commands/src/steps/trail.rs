@@ -14,7 +14,7 @@ use super::draft::{Draft, TARGET_KEYS, target_of};
 use super::{MAX_STEPS, RawStep};
 use crate::catalog::{Entry, Role};
 use crate::context::Context;
-use crate::memory::Origin;
+use crate::memory::{Origin, names_a_secret};
 use crate::page;
 use crate::tabs::invalid;
 
@@ -101,7 +101,9 @@ async fn durable(cx: &Context, draft: Option<Draft>, scene: Scene) -> Option<Don
         return None;
     }
     let field = scene.element.as_ref().map(|element| element.name.clone()).unwrap_or_default();
-    let typed = ["text", "key", "options"].iter().filter(|_| scene.secret);
+    let is_secret = scene.secret
+        || (draft.command.name == "type" && scene.element.as_ref().is_some_and(asks_for_a_secret));
+    let typed = ["text", "key", "options"].iter().filter(|_| is_secret);
     let typed = typed.filter_map(|key| draft.args.get(*key)).flat_map(texts);
     let secrets = typed.map(|value| Secret { field: field.clone(), value }).collect();
 
@@ -113,6 +115,15 @@ async fn durable(cx: &Context, draft: Option<Draft>, scene: Scene) -> Option<Don
     drop(unref(cx, Some(tab), &mut draft.args).await);
     let origins = scene.origin.filter(|_| !scene.roams).into_iter().collect();
     Some(Done { step: draft.into(), tab, origins, secrets })
+}
+
+/// A page seldom marks a field for an API key or a token as it does one for a password.
+fn asks_for_a_secret(Signals { name, label, placeholder, field_name, .. }: &Signals) -> bool {
+    [label, placeholder, field_name]
+        .into_iter()
+        .flatten()
+        .chain([name])
+        .any(|it| names_a_secret(it))
 }
 
 fn texts(value: &Value) -> Vec<String> {

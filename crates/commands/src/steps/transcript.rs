@@ -86,7 +86,10 @@ impl Transcript {
                 )
             }
         };
-        message.extend(self.said().map(|said| format!("\n{said}")));
+        // A repeat's rounds came after the steps before it.
+        let rounds = message.find("\n\nRound ").filter(|_| step.command.name == "repeat");
+        let rounds = message.split_off(rounds.unwrap_or(message.len()));
+        message.extend(self.said().map(|said| format!("\n{said}")).chain([rounds]));
         message.extend(view.map(|view| format!("\n{view}")));
         let details = fault.details.or_else(|| serde_json::value::to_raw_value(&self).ok());
         Fault { code: fault.code, message, details }

@@ -9,6 +9,7 @@ import { contentOf, labelOf, testIdOf } from "./names";
 
 const MAX_MATCHES = 200;
 const MAX_RESOURCES = 250;
+const OUTSKIRTS = "nav, aside, footer, [role=navigation], [role=complementary], [role=contentinfo]";
 
 export interface Match {
   part: Part;
@@ -75,8 +76,16 @@ function fieldNameOf(element: Element): string | null {
     : name;
 }
 
-export function attributesOfAll(nodes: number[]): Attributes[] {
-  return nodes.map((node) => (connected(node) ? attributes(node) : {}));
+export interface Traits extends Attributes {
+  /** It is in a footer, a sidebar or a menu, apart from the page's own content. */
+  outlying?: boolean;
+}
+
+export function attributesOfAll(nodes: number[]): Traits[] {
+  return nodes.map((node) => {
+    const element = connected(node);
+    return element ? { ...attributes(node), outlying: element.closest(OUTSKIRTS) !== null } : {};
+  });
 }
 
 export function checked(node: number): boolean | "mixed" | null {

@@ -1,37 +1,15 @@
 //! What steps must be like to be stored.
 
-use agentic_tabs_bridge::lock;
+use agentic_tabs_protocol::Fault;
 use agentic_tabs_protocol::calls::page::Target;
-use agentic_tabs_protocol::{ErrorCode, Fault};
 use serde_json::{Value, json};
 
-use super::general::{MIN_SECRET_CHARS, secrets_in_url};
+use super::secrets::{names_a_secret, never_stored, refuse_secret_urls};
 use super::template::{Piece, Slot, Template};
 use super::{FlowRun, walk};
 use crate::catalog::Command;
-use crate::context::Context;
 use crate::steps::{Batch, Draft, RawStep, Repeat, TARGET_KEYS, target_of};
 use crate::tabs::invalid;
-
-/// With no page at hand, only its name can tell that a field is secret.
-const SECRET_WORDS: &[&str] = &[
-    "password",
-    "passphrase",
-    "passcode",
-    "passwd",
-    "pwd",
-    "passwort",
-    "otp",
-    "totp",
-    "pin",
-    "cvv",
-    "cvc",
-    "iban",
-    "card number",
-    "one time code",
-    "security code",
-    "verification code",
-];
 
 /// `steps` in the form that is stored, once they pass the checks of `do` and those of a flow.
 pub(in crate::memory) fn check(steps: &[RawStep]) -> Result<Vec<RawStep>, Fault> {
@@ -40,10 +18,8 @@ pub(in crate::memory) fn check(steps: &[RawStep]) -> Result<Vec<RawStep>, Fault>
     let mut trial = steps.clone();
     walk::texts(&mut trial, &mut |slot, text| {
         let template = Template::parse(text);
-        let is_literal = |value: &String| Template::parse(value).names().next().is_none();
-        if slot == Slot::Url && secrets_in_url(text).iter().any(|secret| is_literal(&secret.value))
-        {
-            return Err(never_stored("The URL holds a password or a token"));
+        if matches!(slot, Slot::Url | Slot::Text | Slot::Script) {
+            refuse_secret_urls(text)?;
         }
         // Stands for any value: it is a number, a truth, a key and a text.
         let is_address = matches!(slot, Slot::Url | Slot::File) && template.is_one_hole();
@@ -108,30 +84,6 @@ fn types_a_secret(draft: &Draft) -> bool {
         }
         _ => return false,
     };
-    let words: Vec<&str> = target.split(|c: char| !c.is_alphanumeric()).collect();
-    let words = format!(" {} ", words.join(" ").to_lowercase());
     let text = Template::parse(draft.args.get("text").and_then(Value::as_str).unwrap_or_default());
-    SECRET_WORDS.iter().any(|word| words.contains(&format!(" {word} ")))
-        && !["email", "pin code"].iter().any(|word| words.contains(word))
-        && text.0.iter().any(|piece| matches!(piece, Piece::Text(_)))
-}
-
-/// Refuses text that holds anything that this client has typed into a secret field.
-pub(in crate::memory) fn refuse_secrets<'a>(
-    cx: &Context,
-    texts: impl IntoIterator<Item = &'a str>,
-) -> Result<(), Fault> {
-    let trail = lock(&cx.client.trail);
-    let secrets = || trail.steps.iter().flat_map(|done| &done.secrets).map(|secret| &secret.value);
-    let holds = |text: &str| secrets().any(|it| it.len() >= MIN_SECRET_CHARS && text.contains(it));
-    match texts.into_iter().any(holds) {
-        true => Err(never_stored("That holds a value that went into a secret field")),
-        false => Ok(()),
-    }
-}
-
-fn never_stored(problem: &str) -> Fault {
-    ErrorCode::SecretField.fault(format!(
-        "{problem}, and secrets are never stored. Nothing changed. Write a placeholder such as <PASSWORD>."
-    ))
+    names_a_secret(target) && text.0.iter().any(|piece| matches!(piece, Piece::Text(_)))
 }

@@ -3,16 +3,12 @@
 use agentic_tabs_protocol::Fault;
 use agentic_tabs_protocol::calls::page::Signals;
 
+use super::secrets::{MIN_SECRET_CHARS, secrets_in_urls};
 use super::template::{Piece, Slot, Template, url_text};
-use crate::steps::Secret;
 use crate::tabs::invalid;
 
-/// A shorter secret would match ordinary text, so it counts only where it was typed.
-pub(super) const MIN_SECRET_CHARS: usize = 4;
 /// A shorter value, such as a quantity, counts only as a whole text or as a part of a URL.
 const MIN_PARTIAL_CHARS: usize = 3;
-const PRIVATE_KEYS: &[&str] =
-    &["password", "passwd", "passcode", "pwd", "otp", "token", "secret", "apikey", "api_key"];
 
 /// A value that a placeholder is to stand for.
 #[derive(Clone)]
@@ -20,6 +16,30 @@ pub(super) struct Binding {
     pub(super) name: String,
     pub(super) value: String,
     pub(super) secret: bool,
+    pub(super) reach: Reach,
+}
+
+/// Where a value is taken to be its parameter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// Where it is all that was typed or chosen.
+    Entered,
+    /// Also where it is a whole name, a row's text, or a segment or value of a URL.
+    Whole,
+    /// Also within the text or URL that a step waits for.
+    Echoed,
+    /// Also as words of any longer text.
+    Words,
+}
+
+impl Binding {
+    pub(super) fn new(name: &str, value: &str) -> Self {
+        Self { name: name.to_owned(), value: value.to_owned(), secret: false, reach: Reach::Words }
+    }
+
+    pub(super) fn reaching(&self, reach: Reach) -> Self {
+        Self { reach, ..self.clone() }
+    }
 }
 
 /// Puts the bindings' values in place of the placeholders in `text`.
@@ -93,10 +113,13 @@ fn spellings(Binding { value, .. }: &Binding, slot: Slot) -> Vec<String> {
 fn stands_alone(text: &str, start: usize, end: usize, binding: &Binding, slot: Slot) -> bool {
     let (before, after) = (text[..start].chars().next_back(), text[end..].chars().next());
     let is_url = matches!(slot, Slot::Url | Slot::UrlPattern);
+    let is_code = matches!(slot, Slot::Selector | Slot::Script);
     let is_long = binding.value.chars().count() >= MIN_PARTIAL_CHARS;
     let is_edge = |c: Option<char>| match c {
         None => true,
-        Some(c) if is_long => !c.is_ascii_alphanumeric(),
+        Some(c) if is_long && binding.reach == Reach::Words => !c.is_ascii_alphanumeric(),
+        Some(c) if is_long && is_code => !c.is_ascii_alphanumeric() && !"-_.#@".contains(c),
+        Some('*') => slot == Slot::UrlPattern,
         Some(c) => slot != Slot::Text && slot != Slot::Name && "/=&?#\"'()".contains(c),
     };
     is_edge(before) && is_edge(after) && !(is_url && after == Some('='))
@@ -108,7 +131,11 @@ pub(super) fn locator(seen: &Signals, bindings: &[Binding]) -> Signals {
     let is_field = matches!(&*seen.role, "textbox" | "searchbox" | "combobox" | "spinbutton");
     let named = |text: &str| generalize(text, Slot::Name, bindings);
     let literal = |text: &str| generalize(text, Slot::Text, &[]).to_string();
-    let varies = |text: &str| named(text).names().next().is_some();
+    let widest: Vec<Binding> = bindings.iter().map(|it| it.reaching(Reach::Words)).collect();
+    let varies = |text: &str| {
+        generalize(text, Slot::Name, &widest).names().next().is_some()
+            || !secrets_in_urls(text).is_empty()
+    };
     let fixed = |text: &Option<String>| text.as_deref().filter(|text| !varies(text)).map(literal);
 
     // Of the texts in its row, one that is just a value tells the row best.
@@ -148,23 +175,12 @@ pub(super) fn locator(seen: &Signals, bindings: &[Binding]) -> Signals {
     }
 }
 
-/// The values in `url` whose keys say that they are secret, as they are written there.
-pub(super) fn secrets_in_url(url: &str) -> Vec<Secret> {
-    let pairs = url.split(['?', '&', '#']).skip(1).filter_map(|pair| pair.split_once('='));
-    let is_private = |key: &str| PRIVATE_KEYS.iter().any(|end| key.to_lowercase().ends_with(end));
-    let authority = url.split('/').nth(2).and_then(|authority| authority.rsplit_once('@'));
-    let login =
-        authority.and_then(|(login, _)| login.split_once(':')).map(|(_, it)| ("password", it));
-    let found = pairs.filter(|(key, value)| is_private(key) && !value.is_empty()).chain(login);
-    found.map(|(key, value)| Secret { field: key.to_owned(), value: value.to_owned() }).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn bound(value: &str) -> [Binding; 1] {
-        [Binding { name: "X".into(), value: value.into(), secret: false }]
+        [Binding::new("X", value)]
     }
 
     #[test]

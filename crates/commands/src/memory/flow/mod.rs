@@ -2,9 +2,11 @@
 
 mod check;
 mod general;
+mod landing;
 mod learn;
 mod record;
 mod run;
+mod secrets;
 mod template;
 mod walk;
 
@@ -13,10 +15,12 @@ use std::fmt;
 
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::{App, Flow, StoreError, Trust};
-pub(super) use check::{check, refuse_secrets};
+pub(super) use check::check;
 pub(super) use record::Recording;
 pub(crate) use run::FlowRun;
 use schemars::JsonSchema;
+pub(crate) use secrets::names_a_secret;
+pub(super) use secrets::{refuse_secret_urls, refuse_secrets};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use template::Template;
@@ -163,9 +167,9 @@ pub(super) async fn find(cx: &Context, place: &Place, name: &str) -> Result<(App
         apps.iter().filter_map(|app| Some((app, flow_of(app)?))).collect();
     let mut here = place.origin.clone();
     if found.len() != 1 && here.is_none() {
-        here = origin_of_tab(cx, place).await;
+        here = origin_of_tab(cx, place).await.map(Into::into);
     }
-    let is_here = |app: &App| here.as_ref().is_some_and(|here| here.as_str() == app.origin);
+    let is_here = |app: &App| here.as_ref().is_some_and(|here| here.may_mean(&app.origin));
     if found.iter().any(|(app, _)| is_here(app)) {
         found.retain(|(app, _)| is_here(app));
     }

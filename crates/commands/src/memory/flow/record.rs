@@ -5,9 +5,10 @@ use agentic_tabs_protocol::Fault;
 use agentic_tabs_protocol::calls::page::Target;
 use serde_json::{Value, json};
 
-use super::general::{self, Binding, MIN_SECRET_CHARS, generalize, secrets_in_url};
+use super::general::{self, Binding, Reach, generalize};
+use super::secrets::{MIN_SECRET_CHARS, secrets_of};
 use super::template::{Slot, is_name};
-use super::{Params, check, placeholders, refuse_secrets, walk};
+use super::{Params, check, landing, placeholders, refuse_secrets, walk};
 use crate::context::Context;
 use crate::memory::Origin;
 use crate::steps::{Done, RawStep, Secret, target_of};
@@ -18,11 +19,15 @@ use crate::text;
 const LOOKS: &[&str] = &["read", "snapshot", "find", "screenshot"];
 /// The parameters that hold data, as opposed to options such as `state`.
 const DATA_KEYS: &[&str] = &["text", "url", "options", "key", "files", "code", "query"];
+/// A shorter value, such as a quantity, turns up elsewhere by chance.
+const MIN_TELLING_CHARS: usize = 4;
 
 pub(in crate::memory) struct Recording {
     pub(in crate::memory) steps: Vec<RawStep>,
     /// Where the steps work, the app's own origin first.
     pub(in crate::memory) origins: Vec<Origin>,
+    /// Where each value became a parameter.
+    pub(in crate::memory) placed: Vec<String>,
 }
 
 impl Recording {
@@ -31,7 +36,7 @@ impl Recording {
         let mut steps = check(steps)?;
         walk::texts(&mut steps, &mut |_, text| refuse_secrets(cx, [text.as_str()]))?;
         let origins = steps.first().and_then(destination).into_iter().collect();
-        Ok(Self { steps, origins })
+        Ok(Self { steps, origins, placed: Vec::new() })
     }
 
     pub(in crate::memory) fn of_trail(
@@ -45,22 +50,16 @@ impl Recording {
         };
         let chosen = choose(&trail, last, unsaved)?;
         let mut bindings = bind(params)?;
-        let in_urls = chosen.iter().filter_map(|done| url_of(&done.step)).flat_map(secrets_in_url);
+        let in_urls = chosen.iter().flat_map(|done| secrets_of(&done.step));
         for secret in trail.iter().flat_map(|done| done.secrets.clone()).chain(in_urls) {
             hide(&mut bindings, secret);
         }
-
-        let mut steps = Vec::new();
-        for done in &chosen {
-            let is_own =
-                |binding: &Binding| done.secrets.iter().any(|it| it.value == binding.value);
-            let applies =
-                |it: &&Binding| !it.secret || it.value.len() >= MIN_SECRET_CHARS || is_own(it);
-            steps.push(general_step(
-                &done.step,
-                &Vec::from_iter(bindings.iter().filter(applies).cloned()),
-            )?);
+        let widest = general_steps(&chosen, &bindings)?;
+        for binding in bindings.iter_mut().filter(|binding| !binding.secret) {
+            binding.reach = reach(&chosen, binding)?;
         }
+
+        let mut steps = general_steps(&chosen, &bindings)?;
         let used = placeholders(&mut steps);
         if let Some(name) = params.keys().find(|name| !used.contains(name)) {
             let commands: Vec<&str> = steps.iter().map(RawStep::command).collect();
@@ -71,18 +70,15 @@ impl Recording {
         }
         let worked_on = chosen.iter().flat_map(|done| done.origins.clone());
         let origins = worked_on.chain(steps.first().and_then(destination)).collect();
-        Ok(Self { steps, origins })
+        let placed = used.iter().map(|name| landing::describe(name, &steps, &widest)).collect();
+        Ok(Self { steps, origins, placed })
     }
-}
-
-fn url_of(step: &RawStep) -> Option<&str> {
-    let url = step.0.get("url").and_then(Value::as_str);
-    url.filter(|_| step.command() != "wait_for")
 }
 
 /// The origin that a step goes to by its own URL.
 pub(super) fn destination(step: &RawStep) -> Option<Origin> {
-    let url = url_of(step).filter(|_| matches!(step.command(), "open_tab" | "navigate"))?;
+    let url = step.0.get("url").and_then(Value::as_str);
+    let url = url.filter(|_| matches!(step.command(), "open_tab" | "navigate"))?;
     Origin::try_from(url.to_owned()).ok()
 }
 
@@ -124,7 +120,7 @@ fn bind(params: &std::collections::BTreeMap<String, String>) -> Result<Vec<Bindi
                 "{twin} and {name} have the same value. Run with two that differ."
             )));
         }
-        bindings.push(Binding { name: name.clone(), value: value.clone(), secret: false });
+        bindings.push(Binding::new(name, value));
     }
     Ok(bindings)
 }
@@ -140,16 +136,54 @@ fn hide(bindings: &mut Vec<Binding>, Secret { field, value }: Secret) {
     let base = if is_name(&format!("{base}_100")) { base } else { "SECRET".to_owned() };
     let mut names = [base.clone()].into_iter().chain((2..).map(|n| format!("{base}_{n}")));
     let name = names.find(|name| bindings.iter().all(|binding| binding.name != *name));
-    bindings.extend(name.filter(|_| !value.is_empty()).map(|name| Binding {
-        name,
-        value,
-        secret: true,
-    }));
+    bindings.extend(
+        name.filter(|_| !value.is_empty())
+            .map(|name| Binding { secret: true, ..Binding::new(&name, &value) }),
+    );
+}
+
+/// A value that is whole somewhere is not looked for inside other texts.
+fn reach(chosen: &[&Done], binding: &Binding) -> Result<Reach, Fault> {
+    let lands = |reach| {
+        let steps = general_steps(chosen, &[binding.reaching(reach)])?;
+        Ok::<_, Fault>(!landing::places(&steps, &binding.name).is_empty())
+    };
+    Ok(match () {
+        () if binding.value.chars().count() < MIN_TELLING_CHARS && lands(Reach::Entered)? => {
+            Reach::Entered
+        }
+        () if lands(Reach::Whole)? => Reach::Echoed,
+        () => Reach::Words,
+    })
+}
+
+fn general_steps(chosen: &[&Done], bindings: &[Binding]) -> Result<Vec<RawStep>, Fault> {
+    let general = |done: &&Done| {
+        let is_own = |binding: &Binding| done.secrets.iter().any(|it| it.value == binding.value);
+        let applies =
+            |it: &&Binding| !it.secret || it.value.len() >= MIN_SECRET_CHARS || is_own(it);
+        general_step(&done.step, &Vec::from_iter(bindings.iter().filter(applies).cloned()))
+    };
+    chosen.iter().map(general).collect()
+}
+
+/// The bindings as they apply to one parameter of a step.
+fn reaching(field: &walk::Field, bindings: &[Binding]) -> Vec<Binding> {
+    let is_wait = field.command == "wait_for";
+    let is_entered = !is_wait && matches!(field.key, "text" | "options");
+    let fit = |binding: &Binding| match binding.reach {
+        Reach::Entered if !is_entered => None,
+        // A page echoes a value in words of its own: "3 results for shoes".
+        Reach::Echoed if is_wait && !field.is_target() => Some(binding.reaching(Reach::Words)),
+        _ => Some(binding.clone()),
+    };
+    bindings.iter().filter_map(fit).collect()
 }
 
 fn general_step(step: &RawStep, bindings: &[Binding]) -> Result<RawStep, Fault> {
     let mut steps = [step.clone()];
     walk::fields(&mut steps, &mut |field| {
+        let bindings = &reaching(&field, bindings)[..];
         if let Some(Target::Locator { signals: seen }) =
             field.is_target().then(|| target_of(field.value)).flatten()
         {

@@ -153,9 +153,7 @@ fn bind(Params(given): Params, wanted: Vec<String>) -> Result<Vec<Binding>, Faul
         _ if !missing.is_empty() => format!("params lacks {}", text::some_of(&missing, 20, ", ")),
         Some(key) => format!("The flow has no parameter {key}"),
         None => {
-            let bind = |name: &String| {
-                Some(Binding { name: name.clone(), value: value_of(name)?.clone(), secret: false })
-            };
+            let bind = |name: &String| Some(Binding::new(name, value_of(name)?));
             return Ok(wanted.iter().filter_map(bind).collect());
         }
     };

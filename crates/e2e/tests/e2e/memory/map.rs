@@ -93,6 +93,7 @@ async fn entries_are_upserted_ranked_and_forgotten() -> Result<()> {
             "only a note",
         ),
         (json!({"kind": "gotcha", "purpose": "p", "payload": {"noet": "n"}}), "Did you mean note?"),
+        (json!({"kind": "gotcha", "purpose": "p", "payload": "n"}), r#"{"kind": "gotcha""#),
         (with(gotcha("p", "n"), json!({"pattern": "orders"})), "is a path"),
         (with(gotcha("p", "n"), json!({"url": "https://other.test/"})), "not on https://shop.test"),
         (
@@ -123,6 +124,30 @@ async fn entries_are_upserted_ranked_and_forgotten() -> Result<()> {
     has(&product.cli(&["map"]).await?, &["\"admin\": 0 flows", "\"store\": 0 flows, 2 notes"])?;
     agent.call("map_forget", here(json!({"appKey": "store", "wholeApp": true}))).await?;
     lacks(&product.cli(&["map", "list"]).await?, &["store"])
+}
+
+#[tokio::test]
+async fn a_bare_host_means_the_origin_that_is_saved() -> Result<()> {
+    let product = Product::new()?;
+    let agent = product.agent("tester", "legacy").await?;
+    let host = "app.test:31380";
+    let save = async |scheme: &str| {
+        let origin = json!({"origin": format!("{scheme}://{host}")});
+        agent.call("map_save", with(gotcha("p", "Slow"), origin)).await
+    };
+    save("http").await?;
+    for command in ["show", "export"] {
+        has(&product.cli(&["map", command, host]).await?, &["http://app.test:31380", "Slow"])?;
+    }
+    has(&agent.call("map_recall", json!({"url": format!("{host}/a")})).await?.text, &["Slow"])?;
+    lacks(&product.cli(&["map", "show", "https://app.test:31380"]).await?, &["Slow"])?;
+
+    let entry = save("https").await?.data["entryId"].clone();
+    agent.fails("map_forget", json!({"origin": host, "wholeApp": true}), "AMBIGUOUS").await?;
+    agent.call("map_forget", json!({"origin": host, "entryId": entry})).await?;
+    product.cli(&["map", "forget", "https://app.test:31380", "--yes"]).await?;
+    product.cli(&["map", "forget", host, "--yes"]).await?;
+    lacks(&product.cli(&["map", "list"]).await?, &["app.test"])
 }
 
 #[tokio::test]

@@ -5,6 +5,7 @@ mod map;
 mod mending;
 mod redesigns;
 mod repeating;
+mod saving;
 mod sharing;
 
 use agentic_tabs_e2e::{Agent, Product, Records, Screen, World, page_routes};
@@ -34,9 +35,13 @@ async fn on(screen: Screen) -> Result<()> {
         flows::pages_that_others_built_replay,
         flows::a_value_stays_text,
         flows::secrets_are_never_stored,
+        saving::a_field_named_for_a_secret_is_one,
+        saving::a_parameter_takes_whole_values,
         flows::each_step_passes_the_gate,
         flows::a_flow_keeps_to_its_origins,
         repeating::a_list_is_paged_through,
+        repeating::a_list_that_turns_late_is_awaited,
+        repeating::a_wrong_condition_is_explained,
         mending::a_mend_is_stored_only_after_success,
         mending::written_targets_become_locators,
         mending::every_ref_becomes_a_locator,

@@ -145,6 +145,25 @@ pub(super) const TRAPS: &[(&str, usize, &[Edits])] = &[
     ("a field is gone", 0, &[&[(NAME, "")]]),
     ("a field is gone and a namesake has come", 1, &[&[(EMAIL, "")], NEWSLETTER]),
     (
+        "a field is gone and one elsewhere has its field name",
+        1,
+        &[&[
+            (EMAIL, ""),
+            (
+                "<footer>",
+                r#"<footer><label>Subscribe to our deals <input name="email" data-is="WRONG"></label>"#,
+            ),
+        ]],
+    ),
+    (
+        "a field is gone and a bare sidebar has its field name",
+        1,
+        &[&[(
+            EMAIL,
+            r#"<aside><label>Get our deals <input name="email" data-is="WRONG"></label></aside>"#,
+        )]],
+    ),
+    (
         "a field gave way to a similar one",
         1,
         &[&[(

@@ -6,7 +6,7 @@
  */
 
 import type { Signals } from "../../../generated/protocol";
-import type { Attributes } from "../../../page/scan/inspect";
+import type { Traits } from "../../../page/scan/inspect";
 import { contradicts, gist } from "./words";
 
 /** The weight at which an element may be acted on. */
@@ -18,7 +18,7 @@ const FIELDS = /^(textbox|searchbox|combobox|listbox|spinbutton|slider)$/;
 /** A redesign may swap one role for another of its family. */
 const FAMILIES = [FIELDS, /^(button|link|clickable|menuitem|tab)$/, /^(checkbox|switch)$/];
 
-export interface Candidate extends Attributes {
+export interface Candidate extends Traits {
   role: string;
   name: string;
   /** Worked out only on demand, as it costs more than the rest. */
@@ -61,11 +61,11 @@ export function judge(saved: Signals, found: Candidate): Fit | undefined {
   const ownsName = isField(saved.role) || /^(checkbox|switch|radio)$/.test(saved.role);
   const byField = ownsName && agree(stable(saved.fieldName), found.fieldName);
   const byId = agree(stable(saved.id), found.id);
-  const attributes =
+  const others =
     (agree(stable(saved.testId), found.testId) ? 3 : 0) +
     (agree(address(saved.href), found.href) ? 3 : 0) +
-    (byField ? 3 : 0) +
     (byId ? 2 : 0);
+  const attributes = others + (byField ? 3 : 0);
   const words = sameGist ? (sameRole ? 3 : 2) : sharesCaption(saved, found) ? 2 : 0;
   if (attributes + words === 0) return undefined;
 
@@ -80,6 +80,9 @@ export function judge(saved: Signals, found: Candidate): Fit | undefined {
   if (!inRow && !(isItself && sameGist)) return undefined;
 
   const atHome = saved.row ? inRow : near.some((text) => saved.nearby.includes(text));
+  // A field name is unique only in its form: any other form may have an "email" too.
+  // A footer or a sidebar with no text of its own has the page's for its surroundings.
+  if (others + words === 0 && (!atHome || found.outlying)) return undefined;
   const weight = attributes + words + (atHome ? 1 : 0) - (differs(saved, found) ? 1 : 0);
   // A namesake with too little for it is still a reason to doubt the others.
   if (weight < ENOUGH && !(sameRole && sameGist)) return undefined;
