@@ -114,18 +114,20 @@ impl Key {
             None => "",
         };
         let exact =
-            format!("{}{path}?{}#{fragment}", &url[..Position::BeforePath], params.join("&"));
+            [&url[..Position::BeforePath], &path, "?", &params.join("&"), "#", fragment].concat();
 
         // A stable sort, because the order of a repeated name is data.
         params.sort_by_key(|param| name_of(param));
-        let likely = format!(
-            "{}{}{}?{}#{}",
+        let likely = [
             &url[Position::BeforeUsername..Position::BeforeHost],
             without_www(&url[Position::BeforeHost..Position::BeforePath]),
             path.strip_suffix('/').unwrap_or(&path),
-            params.join("&"),
+            "?",
+            &params.join("&"),
+            "#",
             if is_plain_anchor(fragment) { "" } else { fragment },
-        );
+        ]
+        .concat();
         Some(Self { exact, likely, placeholder: *placeholder })
     }
 }

@@ -39,7 +39,7 @@ impl UrlRules {
     /// `None` for a URL that is never a copy of another.
     pub(crate) fn key(&self, url: &str) -> Option<Key> {
         let page = Page::parse(url)?;
-        let host = Domain::of(&page.url).filter(|_| page.is_web());
+        let host = (page.is_web() && !self.0.is_empty()).then(|| Domain::of(&page.url)).flatten();
         let covering = |rule: &&SiteRule| host.as_ref().is_some_and(|h| rule.site.contains(h));
         Key::new(&page, &self.0.iter().filter(covering).collect::<Vec<_>>())
     }

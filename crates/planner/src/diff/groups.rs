@@ -6,6 +6,9 @@ use super::Op;
 use super::strip::{Cell, Strip};
 use crate::{GroupId, GroupStyle, TabId, WindowLayout};
 
+/// The most tabs grouped or ungrouped in one call, which bounds the wait for progress.
+const BATCH: usize = 100;
+
 pub(super) fn regroup(strip: &mut Strip, slot: usize, window: &WindowLayout) {
     let cells = strip.tabs(slot).to_vec();
     let group_of: HashMap<TabId, GroupId> =
@@ -24,8 +27,13 @@ pub(super) fn regroup(strip: &mut Strip, slot: usize, window: &WindowLayout) {
             .tabs
             .iter()
             .partition(|tab| existing.is_some() && group_of.get(tab) == existing.as_ref());
-        if !outside.is_empty() {
-            ops.push(Op::Group { tabs: outside, join: inside.first().copied() });
+        // Newcomers on the left go nearest first, or they would pass the ones in between.
+        let on_left = run.tabs.iter().position(|tab| Some(tab) == inside.first()).unwrap_or(0);
+        let (left, right) = outside.split_at(on_left);
+        let mut join = inside.first().copied();
+        for batch in left.rchunks(BATCH).chain(right.chunks(BATCH)) {
+            ops.push(Op::Group { tabs: batch.to_vec(), join });
+            join = join.or(Some(member));
         }
         staying.extend(inside);
 
@@ -47,9 +55,7 @@ pub(super) fn regroup(strip: &mut Strip, slot: usize, window: &WindowLayout) {
         .filter(|group| group[0].group.is_some())
         .flat_map(|group| leaving(group, &staying, &placed))
         .collect();
-    if !tabs.is_empty() {
-        strip.push(Op::Ungroup { tabs });
-    }
+    tabs.chunks(BATCH).for_each(|batch| strip.push(Op::Ungroup { tabs: batch.to_vec() }));
     ops.into_iter().for_each(|op| strip.push(op));
 }
 

@@ -93,8 +93,10 @@ impl Strip {
         self.tabs(self.row_of[&tab])
     }
 
+    /// A window fills from the left, so the tabs still in play are near its right end.
     pub(super) fn index_of(&self, tab: TabId) -> usize {
-        self.beside(tab).iter().take_while(|cell| cell.id != tab).count()
+        let cells = self.beside(tab);
+        cells.iter().rposition(|cell| cell.id == tab).unwrap_or(cells.len())
     }
 
     pub(super) fn style(&self, group: GroupId) -> Option<&GroupStyle> {

@@ -118,8 +118,8 @@ pub(super) fn find(basis: &Snapshot, request: &Request) -> Copies {
     if request.duplicates == DuplicateMode::Keep {
         return copies;
     }
-    let candidates: Vec<Candidate> =
-        basis.tabs().filter_map(|tab| Candidate::new(tab, request)).collect();
+    let mut candidates = Vec::with_capacity(basis.tabs().count());
+    candidates.extend(basis.tabs().filter_map(|tab| Candidate::new(tab, request)));
     let exact = keepers(&candidates, |key| &key.exact);
     let likely = keepers(&candidates, |key| &key.likely);
     for candidate in &candidates {

@@ -1,5 +1,6 @@
 //! Sorts the tabs that stay into categories, kept groups and the rest.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use percent_encoding::percent_decode_str;
@@ -95,8 +96,10 @@ fn claim_tabs(basis: &Snapshot, claims: &[Claim], closing: &[Duplicate]) -> Hash
 
 fn claim_by_rule(tab: &Tab, claims: &[Claim]) -> Option<usize> {
     let host = host_of(&tab.url);
-    let url = percent_decode_str(&tab.url).decode_utf8_lossy();
-    let text = format!("{}\n{url}\n{}", tab.title, tab.url).to_lowercase();
+    let text = LazyCell::new(|| {
+        let url = percent_decode_str(&tab.url).decode_utf8_lossy();
+        format!("{}\n{url}\n{}", tab.title, tab.url).to_lowercase()
+    });
     claims.iter().position(|claim| {
         host.as_ref().is_some_and(|host| claim.domains.iter().any(|domain| domain.contains(host)))
             || claim.keywords.iter().any(|keyword| text.contains(keyword))

@@ -189,3 +189,21 @@ fn undo_leaves_navigated_tabs_and_finds_tabs_by_url_after_a_restart() {
     browser.tab(TabId(6)).unwrap().url = "https://z.test/".into();
     assert_eq!(undo(&mut browser, &record, &Lineage::default()), "[a, b, c, z] [d, a]");
 }
+
+#[test]
+fn a_large_group_is_made_joined_and_undone_in_batches() {
+    let tabs = |site: &str, from: usize| {
+        (from..from + 250).map(|n| format!("{site}/{n}")).collect::<Vec<_>>().join(", ")
+    };
+    let (left, right, other) = (tabs("a", 0), tabs("a", 250), tabs("b", 0));
+    let start = parse(&format!("[{left}, (A/red: a/middle!), {right}, {other}]"));
+    let mut browser = Browser::new(start.clone());
+    let categories = [by_domain("A", &["a.test"]), by_domain("B", &["b.test"])];
+    let mut ops = apply(&mut browser, &plan(&start, request(categories)).unwrap());
+    ops.extend(arrange(&mut browser, &mut Layout::of(&start)));
+    let sizes = ops.iter().filter_map(|op| match op {
+        Op::Group { tabs, .. } | Op::Ungroup { tabs } => Some(tabs.len()),
+        _ => None,
+    });
+    assert_eq!(sizes.max(), Some(100));
+}
