@@ -103,7 +103,7 @@ pub(crate) async fn huge(rounds: usize) -> Result<Vec<Row>> {
     }
     let search = race.run("First search of the Node `fs` page", async |server, _| {
         load_afresh(server, NODE_FS).await?;
-        shows(&server.search("six random characters").await?, "unique temporary directory")
+        shows(&server.search("six random characters").await?, "to be appended")
     });
     rows.extend(search.await?);
     Ok(rows)
