@@ -16,7 +16,13 @@ for (const folder of ["src", "static"]) {
 }
 const id = hash.digest("hex").slice(0, 16);
 
-const options = { outdir, bundle: true, target: "chrome126", define: { BUILD: `"${id}"` } };
+const options = {
+  absWorkingDir: import.meta.dirname,
+  outdir,
+  bundle: true,
+  target: "chrome126",
+  define: { BUILD: `"${id}"` },
+};
 await build({
   ...options,
   entryPoints: {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::shell::{cargo, command, root, run, target};
-use crate::tools;
+use crate::{TESTED, tools};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const PROGRAMS: [&str; 3] = ["agentic-tabs", "agentic-tabs-stdio", "agentic-tabs-http"];
@@ -75,7 +75,7 @@ fn extension_zip(dist: &Path) -> Result<()> {
 pub(crate) fn try_install() -> Result<()> {
     build()?;
     tools::ensure(&[tools::CHROMIUM])?;
-    run(&mut cargo(&["build", "--workspace", "--bins", "--exclude", "xtask"]))?;
+    run(cargo(&["build", "--bins"]).args(TESTED))?;
     let folder = emptied(target().join("installed"))?;
 
     let url = format!("file://{}", root().display());

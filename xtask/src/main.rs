@@ -59,23 +59,24 @@ fn demo() -> Result<()> {
     run(&mut std::process::Command::new(target().join("debug/demo")))
 }
 
-/// Naming a test gives a debug build the features that tests have, so that nothing is built twice.
 fn bench(options: &[&str]) -> Result<()> {
     tools::ensure(&[tools::NODE, tools::CHROMIUM])?;
     tools::npm_install("crates/bench")?;
-    let (build, program) = match options.contains(&"--debug") {
-        true => ("--workspace --exclude xtask --bins --test e2e", "debug/bench"),
-        false => ("--release --package agentic-tabs --package agentic-tabs-bench", "release/bench"),
+    let (build, profile) = match options.contains(&"--debug") {
+        true => ("--workspace --exclude xtask", "debug"),
+        false => {
+            ("--release -p agentic-tabs -p agentic-tabs-stdio -p agentic-tabs-bench", "release")
+        }
     };
-    run(cargo(&["build"]).args(build.split(' ')))?;
-    run(std::process::Command::new(target().join(program)).args(options))
+    run(cargo(&["build", "--bins", "--example", "bench"]).args(build.split(' ')))?;
+    run(std::process::Command::new(target().join(profile).join("examples/bench")).args(options))
 }
 
 /// On the debug build, in which an overflow is a panic and so gets noticed.
 fn stress(options: &[&str]) -> Result<()> {
     tools::ensure(&[tools::NODE, tools::CHROMIUM])?;
-    run(cargo(&["build", "--bins", "--test", "e2e"]).args(TESTED))?;
-    run(std::process::Command::new(target().join("debug/stress")).args(options))
+    run(cargo(&["build", "--bins", "--example", "stress"]).args(TESTED))?;
+    run(std::process::Command::new(target().join("debug/examples/stress")).args(options))
 }
 
 fn lint() -> Result<()> {

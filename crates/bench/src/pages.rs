@@ -101,6 +101,8 @@ pub(crate) async fn huge(rounds: usize) -> Result<Vec<Row>> {
         let [time, tokens] = read.await?;
         rows.extend([time.aiming(Target::Share(1, 4)), tokens.aiming(Target::Share(1, 100))]);
     }
+    // DevTools MCP has no search, and its snapshot of this page lacks the passage.
+    race.servers.retain(|server| server.kind != Kind::DevTools);
     let search = race.run("First search of the Node `fs` page", async |server, _| {
         load_afresh(server, NODE_FS).await?;
         shows(&server.search("six random characters").await?, "to be appended")

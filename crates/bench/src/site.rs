@@ -27,7 +27,7 @@ fn node_docs() -> Result<PathBuf> {
     let folder = node.with_file_name("../share/doc/nodejs/api");
     ensure!(
         folder.join("fs.html").exists(),
-        "Node's documentation is missing: install nodejs-doc, or set NODE_API_DOCS to a folder with fs.html"
+        "Node's documentation is missing: save its api folder, with fs.html, and name it in NODE_API_DOCS"
     );
     Ok(folder)
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use axum::Router;
 use serde_json::{Value, json};
 
-use crate::{Agent, Chromium, Fixtures, Launch, Product, Reply, Screen};
+use crate::{Agent, Chromium, Fixtures, Launch, Product, Records, Reply, Screen, page_routes};
 
 /// Everything that a browser test needs. Fields drop in order, so the files go last.
 pub struct World {
@@ -29,6 +29,11 @@ impl World {
     /// Like [`start`](Self::start), but the tabs of a site share a process, so hundreds open fast.
     pub async fn crowded(screen: Screen) -> Result<Self> {
         Self::start_with(Product::new()?, screen, Router::new(), &["--process-per-site"]).await
+    }
+
+    /// Like [`start`](Self::start), with the fixture pages, which report to `records`.
+    pub async fn with_pages(screen: Screen, records: &Records) -> Result<Self> {
+        Self::start_with(Product::new()?, screen, page_routes(records)?, &[]).await
     }
 
     /// Like [`start`](Self::start), with more fixture routes and browser flags.

@@ -52,11 +52,9 @@ impl Server {
         Ok(self.client.call(tool, args).await?.text)
     }
 
-    /// DevTools MCP has no search, so it reads the page.
     pub(crate) async fn search(&mut self, words: &str) -> Result<String> {
         let (tool, args) = match self.kind {
             Kind::Ours => ("browser_read", json!({"query": words})),
-            Kind::DevTools => return self.read().await,
             _ => ("browser_find", json!({"text": words})),
         };
         Ok(self.client.call(tool, args).await?.text)

@@ -5,7 +5,7 @@ mod stand_in;
 use std::process::Stdio;
 use std::time::Duration;
 
-use agentic_tabs_e2e::{Agent, PATIENCE, Product, Records, Screen, World, binary, page_routes};
+use agentic_tabs_e2e::{Agent, PATIENCE, Product, Records, Screen, World, binary};
 use agentic_tabs_protocol::MAX_MESSAGE_BYTES;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -30,8 +30,7 @@ pub(crate) async fn run(short: bool) -> Result<()> {
     ensure!(product.hub_pid().await? == hub, "the hub died");
 
     let records = Records::default();
-    let world =
-        World::start_with(Product::new()?, Screen::Headless, page_routes(&records)?, &[]).await?;
+    let world = World::with_pages(Screen::Headless, &records).await?;
     let agent = capped_hub(&world.product).await?;
     let hub = world.product.hub_pid().await?;
     upload(&world, &agent, &records).await.context("an upload")?;

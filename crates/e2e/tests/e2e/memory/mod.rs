@@ -8,11 +8,11 @@ mod repeating;
 mod saving;
 mod sharing;
 
-use agentic_tabs_e2e::{Agent, Product, Records, Screen, World, page_routes};
+use agentic_tabs_e2e::{Agent, Product, Screen};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use crate::pages::{checks, click, has, lacks, ref_after, step, tokens, type_in};
+use crate::pages::{Site, checks, click, has, lacks, ref_after, step, tokens, type_in};
 
 const TEAM: &str = include_str!("../../../fixtures/memory/team.html");
 const WITNESS: &str = include_str!("../../../fixtures/memory/witness.js");
@@ -50,38 +50,10 @@ async fn on(screen: Screen) -> Result<()> {
     Ok(())
 }
 
-struct Site {
-    world: World,
-    records: Records,
-}
-
-impl std::ops::Deref for Site {
-    type Target = World;
-
-    fn deref(&self) -> &World {
-        &self.world
-    }
-}
-
 impl Site {
-    async fn start(screen: Screen) -> Result<Self> {
-        let records = Records::default();
-        let world = World::start_with(Product::new()?, screen, page_routes(&records)?, &[]).await?;
-        Ok(Self { world, records })
-    }
-
-    async fn reset(&self) -> Result<()> {
-        self.product.configure("")?;
-        self.agent.call("cleanup_tabs", json!({"allowUnsaved": true})).await.map(drop)
-    }
-
     /// Serves a page whose title lists what was used on it.
     fn serve(&self, path: &str, html: &str) {
         self.fixtures.page(path, &format!("{html}<script>{WITNESS}</script>"));
-    }
-
-    async fn run(&self, steps: Value) -> Result<String> {
-        run(&self.agent, steps).await
     }
 
     async fn call(&self, command: &str, args: Value) -> Result<String> {

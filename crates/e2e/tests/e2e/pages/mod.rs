@@ -14,7 +14,7 @@ mod watching;
 
 use std::ops::Deref;
 
-use agentic_tabs_e2e::{Product, Records, Screen, World, page_routes};
+use agentic_tabs_e2e::{Records, Screen, World};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
@@ -98,9 +98,9 @@ async fn in_the_background(screen: Screen) -> Result<()> {
     Ok(())
 }
 
-struct Site {
-    world: World,
-    records: Records,
+pub(crate) struct Site {
+    pub(crate) world: World,
+    pub(crate) records: Records,
 }
 
 impl Deref for Site {
@@ -112,13 +112,13 @@ impl Deref for Site {
 }
 
 impl Site {
-    async fn start(screen: Screen) -> Result<Self> {
+    pub(crate) async fn start(screen: Screen) -> Result<Self> {
         let records = Records::default();
-        let world = World::start_with(Product::new()?, screen, page_routes(&records)?, &[]).await?;
+        let world = World::with_pages(screen, &records).await?;
         Ok(Self { world, records })
     }
 
-    async fn reset(&self) -> Result<()> {
+    pub(crate) async fn reset(&self) -> Result<()> {
         self.product.configure("")?;
         self.agent.call("cleanup_tabs", json!({"allowUnsaved": true})).await?;
         self.records.take();
@@ -136,7 +136,7 @@ impl Site {
     }
 
     /// Runs steps, or one step, through `browser_do`.
-    async fn run(&self, steps: Value) -> Result<String> {
+    pub(crate) async fn run(&self, steps: Value) -> Result<String> {
         Ok(self.agent.call("do", json!({"steps": steps})).await?.text)
     }
 
