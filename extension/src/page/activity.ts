@@ -16,6 +16,8 @@ let touched = new WeakSet<Node>();
 let news = 0;
 let lastChange = Number.NEGATIVE_INFINITY;
 let markedAt = 0;
+/** Since `mark`, the browser refused a form or the address changed. */
+let isDisturbed = false;
 /** Until it has been watched for two frames, a page may be moving for all we know. */
 let isFamiliar = false;
 let leaving: Event | undefined;
@@ -33,9 +35,11 @@ function onMutations(records: MutationRecord[]): void {
 function onFormEvent(event: Event): void {
   // Typed text is no answer from the page: its suggestions may be yet to come.
   if (!(event instanceof InputEvent)) news++;
+  if (event.type === "invalid") isDisturbed = true;
 }
 
 function onNavigate(event: NavigateEvent): void {
+  isDisturbed = true;
   if (!event.destination.sameDocument && event.downloadRequest === null) leaving = event;
 }
 
@@ -54,6 +58,7 @@ export function mark(): void {
   touched = new WeakSet();
   news = 0;
   markedAt = performance.now();
+  isDisturbed = false;
   leaving = undefined;
 }
 
@@ -119,22 +124,28 @@ function nextTask(): Promise<unknown> {
 
 export interface Quiet {
   changed: boolean;
+  /** The page itself has done nothing at all, though a field may hold a new value. */
+  inert: boolean;
   /** The document has begun to navigate away. */
   leaving: boolean;
 }
 
-/**
- * What to wait out, each with all before it: `changes` that the page has begun to make, `frames`
- * in which it might begin, and short `transitions`.
- */
-export type Care = "changes" | "frames" | "transitions";
+/** What to wait out, beside the changes that the page has begun to make. */
+export interface Care {
+  /** A frame in which it might begin. */
+  firstFrame: boolean;
+  /** Short transitions. */
+  transitions: boolean;
+}
 
 /** Resolves once a frame passes with nothing new. */
 export async function quiet(care: Care): Promise<Quiet> {
-  if (!observer) mark();
-  if (care === "changes") await nextTask();
-  let awaitsTransitions = care === "transitions" && !document.hidden;
-  let before = care === "changes" && lastChange < markedAt ? news : -1;
+  const wasWatching = observer !== undefined;
+  if (!wasWatching) mark();
+  if (!care.firstFrame) await nextTask();
+  const isInert = (): boolean => wasWatching && lastChange < markedAt && !isDisturbed;
+  let awaitsTransitions = care.transitions && !document.hidden;
+  let before = !care.firstFrame && isInert() ? news : -1;
   for (let frames = 0; before !== news && frames < MAX_RESTLESS_FRAMES; frames++) {
     before = news;
     await nextFrame();
@@ -144,9 +155,9 @@ export async function quiet(care: Care): Promise<Quiet> {
     await Promise.race([Promise.allSettled(transitions.map(({ finished }) => finished)), limit]);
     [awaitsTransitions, before] = [false, -1];
   }
-  const report = { changed: news > 0, leaving: leaving !== undefined && !leaving.defaultPrevented };
+  const isLeaving = leaving !== undefined && !leaving.defaultPrevented;
   leaving = undefined;
-  return report;
+  return { changed: news > 0, inert: isInert(), leaving: isLeaving };
 }
 
 /** Resolves at the next change. The worker sets the deadline; a newer call ends an older one. */
@@ -155,10 +166,4 @@ export function nextChange(): Promise<void> {
   return new Promise((resolve) => {
     wake = resolve;
   });
-}
-
-/** Goes back or forward. A page can tell only whether it has any history at all. */
-export function traverse(delta: number): boolean {
-  history.go(delta);
-  return history.length > 1;
 }

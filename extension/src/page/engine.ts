@@ -4,11 +4,12 @@ import * as events from "./act/events";
 import { caretToEnd, choose, field, focus, focused, loss, pick } from "./act/fields";
 import * as files from "./act/files";
 import * as guards from "./act/guards";
+import { traverse } from "./act/history";
 import { bounds, lift, reach, under } from "./act/reach";
 import { reveal, scroll } from "./act/scroll";
 import * as typing from "./act/typing";
 import { unveil, veil } from "./act/veil";
-import { nextChange, nextFrame, quiet, rest, traverse } from "./activity";
+import { nextChange, nextFrame, quiet, rest } from "./activity";
 import { childGreeted, expectChild, greetParent } from "./frames";
 import { Detached } from "./nodes";
 import {

@@ -77,6 +77,7 @@ export async function type(step: Step, action: Extract<Action, { kind: "type" }>
     await step.choose(item, snapshot);
     await use(item, snapshot);
   }
+  step.typed = true;
   if (!action.submit) return;
   step.patienceMs = Math.max(step.patienceMs, PATIENCE_MS);
   await hands.strike(step, (await step.visit.focus(snapshot.frames)).frame, plain("Enter"));

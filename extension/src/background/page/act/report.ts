@@ -69,7 +69,9 @@ async function observe(step: Step): Promise<Pick<Effects, "arrived" | "changes">
   if (pending.get(0)?.committed === false && !step.before)
     return { arrived: await visit.page(), changes: "" };
 
-  const after = await capture(visit, { watch: true });
+  // A brief step tells only of alerts, and a page that did nothing has raised none.
+  const same = request.brief && step.inert && !step.scrolled ? step.before : undefined;
+  const after = same ?? (await capture(visit, { watch: true }));
   const before = step.before ?? session.owed?.since;
   const isNew = before?.top.documentId !== after.top.documentId;
   session.latest = after;

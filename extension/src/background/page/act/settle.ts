@@ -15,7 +15,7 @@ const NAVIGATION_MS = 10_000;
 const NOTICE_MS = 500;
 const MAX_ROUNDS = 12;
 /** For a frame that cannot be asked. */
-const CHANGED: Quiet = { changed: true, leaving: false };
+const CHANGED: Quiet = { changed: true, inert: false, leaving: false };
 const AWAITED = /^(xhr|fetch|script)$/;
 
 export async function settle(step: Step): Promise<void> {
@@ -32,7 +32,9 @@ export async function settle(step: Step): Promise<void> {
   let patient = step.patienceMs > 0 && !step.request.brief;
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const { changed, leaving } = navigation.pending.has(0) ? CHANGED : await quiet(step, round);
+    const { changed, inert, leaving } = navigation.pending.has(0)
+      ? CHANGED
+      : await quiet(step, round);
     if (leaving)
       await visit.until(() => navigation.starts !== began.starts || loadingFrames(), NOTICE_MS);
     // A page that was loading already is not this action's to wait for.
@@ -65,6 +67,7 @@ export async function settle(step: Step): Promise<void> {
       return;
     }
     const answered = changed || navigation.starts !== began.starts || navigation.opened.length > 0;
+    step.inert = inert && round === 0 && navigation.starts === began.starts;
     if (answered || !patient) return;
     patient = false;
     await firstSign(step);
@@ -91,7 +94,8 @@ async function quiet(step: Step, round: number): Promise<Quiet> {
   const { visit } = step;
   const { navigation } = visit.session;
   if (navigation.error) return CHANGED;
-  const care = !step.request.brief ? "transitions" : step.patienceMs > 0 ? "frames" : "changes";
+  const { brief } = step.request;
+  const care = { firstFrame: step.patienceMs > 0 || !(brief || step.typed), transitions: !brief };
   try {
     const stayed = round === 0 && navigation.starts === step.began?.starts;
     const top = (stayed && step.before?.top) || (await visit.frames())[0];
@@ -102,9 +106,13 @@ async function quiet(step: Step, round: number): Promise<Quiet> {
         return frame === top ? report : ((await fromChild(visit, report)) ?? CHANGED);
       }),
     );
-    return { changed: reports.some((r) => r.changed), leaving: reports.some((r) => r.leaving) };
+    return {
+      changed: reports.some((r) => r.changed),
+      inert: reports.every((r) => r.inert),
+      leaving: reports.some((r) => r.leaving),
+    };
   } catch (error) {
-    if (error instanceof Gone) return { changed: true, leaving: true };
+    if (error instanceof Gone) return { ...CHANGED, leaving: true };
     throw error;
   }
 }

@@ -29,6 +29,10 @@ export class Step {
   patienceMs = 0;
   /** Report what has come into view, whether or not it is new. */
   scrolled = false;
+  /** It put text in a field, which a page answers at once or only after a pause. */
+  typed = false;
+  /** The page did nothing in answer. */
+  inert = false;
   usedPageEvents = false;
   /** Its input was for a secret field. */
   secret = false;
@@ -58,8 +62,11 @@ export class Step {
       const snapshot = await this.look();
       const item = await locate(this.visit, snapshot, target, want, options);
       awaitOriginal(this.visit);
-      await this.choose(item, snapshot);
-      return use(item, snapshot);
+      const chosen = this.choose(item, snapshot);
+      if (this.request.dryRun) await chosen;
+      // The page answers in order, so the record still tells of the time before any input.
+      const recorded = chosen.catch(() => {});
+      return use(item, snapshot).finally(() => recorded);
     });
   }
 

@@ -71,13 +71,25 @@ export async function capture(visit: Visit, options: CaptureOptions = {}): Promi
   }
 }
 
+/** A page that is being driven is awake and rarely new, so its scan need not wait for the frames. */
+function likelyOnlyFrame(visit: Visit): Frame | undefined {
+  const { watching, debugger: link } = visit.session;
+  const [top, child] = watching;
+  return link.attached && top && !child && visit.permits(top.url) ? top : undefined;
+}
+
 async function captureOnce(visit: Visit, options: CaptureOptions): Promise<Snapshot> {
   const { within, watch = false } = options;
-  const frames = await linkedFrames(visit);
-  const scans = await inEachFrame(visit, frames, (frame): Promise<Scan> => {
+  const scan = async (frame: Frame): Promise<Scan> => {
     const marked = within?.frame.documentId === frame.documentId;
     return visit.call(frame, "scan", { within: marked ? within.node : undefined, watch });
-  });
+  };
+  const guess = likelyOnlyFrame(visit);
+  const early = guess && scan(guess);
+  early?.catch(() => {});
+  const frames = await linkedFrames(visit);
+  const wasRight = frames.length === 1 && frames[0].documentId === guess?.documentId;
+  const scans = early && wasRight ? [await early] : await inEachFrame(visit, frames, scan);
   visit.assertFree();
   const { secrets } = visit.session;
   secrets.learn(scans.flatMap((scan) => scan?.secrets ?? []));
