@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::settings::Preset;
 use crate::steps::Do;
 
-/// Any command can end in these.
+/// Any command can end in these, except that no pause stops a status check.
 const COMMON_ERRORS: [ErrorCode; 4] =
     [ErrorCode::InvalidArgument, ErrorCode::NotConnected, ErrorCode::Paused, ErrorCode::Denied];
 
@@ -79,8 +79,9 @@ impl fmt::Display for Page {
             writeln!(f, "){}", about.unwrap_or_default())?;
         }
         writeln!(f, "Result: {}", fields(&entry.output_schema().into()))?;
-        let errors: Vec<String> =
-            entry.errors.iter().chain(&COMMON_ERRORS).map(ToString::to_string).collect();
+        let applies = |code: &&_| entry.effect != Effect::Status || **code != ErrorCode::Paused;
+        let common = COMMON_ERRORS.iter().filter(applies);
+        let errors: Vec<_> = entry.errors.iter().chain(common).map(ToString::to_string).collect();
         writeln!(f, "Errors: {}", errors.join(", "))?;
         writeln!(f, "Example: {}", example(entry))
     }
@@ -92,7 +93,7 @@ fn shape(schema: &Value) -> String {
             choices.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("|")
         }
         (_, Some("array")) => format!("list of {}", shape(&schema["items"])),
-        (_, Some("object")) => format!("{{{}}}", fields(schema)),
+        (_, Some("object")) if !fields(schema).is_empty() => format!("{{{}}}", fields(schema)),
         (_, kind) => kind.unwrap_or("any").to_owned(),
     }
 }

@@ -1,6 +1,6 @@
 //! Everything that an agent or a person can ask for.
 //!
-//! A command is declared once, in one file: its arguments, result, effect, handler and text. The
+//! A command is declared in one place: its arguments, result, effect, handler and text. The
 //! [`catalog`] lists them, and [`Services::run`] is the one gate through which each is run.
 
 mod approval;
@@ -8,10 +8,12 @@ mod archive;
 mod browsers;
 pub mod catalog;
 mod clients;
+mod clock;
 mod context;
 mod dashboard;
 mod health;
 mod help;
+mod matching;
 mod memory;
 mod operation;
 mod organize;

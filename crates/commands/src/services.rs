@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 use crate::approval::Requests;
 use crate::browsers::{Browsers, Refusal};
 use crate::clients::{Client, ClientKind, Clients};
+use crate::clock::{DAY, now};
 use crate::context::Context;
 use crate::organize::Plans;
 use crate::page::{Screenshots, Sharing};
@@ -134,14 +135,6 @@ fn with_notice(outcome: Outcome, notice: &str) -> Outcome {
         text: format!("Notice: {notice}\n{}", outcome.text),
         images: outcome.images,
     }
-}
-
-/// Seconds in a day.
-pub(crate) const DAY: i64 = 24 * 3600;
-
-/// Seconds since 1970.
-pub(crate) fn now() -> i64 {
-    jiff::Timestamp::now().as_second()
 }
 
 pub(crate) fn storage(store: &Store) -> impl FnOnce(StoreError) -> Fault {

@@ -1,4 +1,4 @@
-//! All that differs between operating systems.
+//! How the hub keeps files private and starts itself, on each operating system.
 
 use std::fs::DirBuilder;
 use std::io;

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Command, Effect};
+use crate::clock;
 use crate::context::Context;
 use crate::settings::Preset;
 use crate::{paging, text};
@@ -49,7 +50,7 @@ impl Command for AuditLog {
         let limit = self.limit.unwrap_or(DEFAULT_ENTRIES).min(MAX_ENTRIES);
         let line = |AuditEntry { at, client, command, mut sites, outcome }| {
             sites.retain(|site| !cx.permissions.hides(&format!("https://{site}/")));
-            Line { at: text::timestamp(at), client, command, sites, outcome }
+            Line { at: clock::timestamp(at), client, command, sites, outcome }
         };
         let lines = cx.store(|store| store.audit_log(limit as u32))?.into_iter().map(line);
         Ok(Log { entries: paging::take(lines, self.limit, paging::REPLY_TOKENS) })

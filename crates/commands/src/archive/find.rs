@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::browsers::Browser;
 use crate::catalog::{self, Command, Effect};
 use crate::context::Context;
+use crate::matching;
 use crate::paging::{self, More};
 use crate::settings::Preset;
 use crate::tabs::{self, GetTabContent};
@@ -88,8 +89,11 @@ impl Command for FindTabs {
     type Output = Hits;
 
     async fn run(self, cx: &Context) -> Result<Hits, Fault> {
-        let mut search =
-            Search { query: text::fold(self.query.trim()), hits: Vec::new(), warnings: Vec::new() };
+        let mut search = Search {
+            query: matching::fold(self.query.trim()),
+            hits: Vec::new(),
+            warnings: Vec::new(),
+        };
         if search.query.is_empty() || search.query.len() > 1000 {
             return Err(tabs::invalid("Pass a query of a few words."));
         }
@@ -209,14 +213,15 @@ impl Search {
 
     /// Adds `hit` if every word occurs. Whole words beat parts, and titles beat URLs and text.
     fn consider(&mut self, title: &str, url: &str, body: &str, hit: Hit) -> bool {
-        let (folded_title, folded_url) = text::searchable(title, url);
+        let (folded_title, folded_url) = matching::searchable(title, url);
         let mut snippet = None;
         let mut score =
             8 * fit(&folded_title, &self.query) + 20 * u32::from(folded_title == self.query);
         for word in self.query.split_whitespace() {
             let points = 4 * fit(&folded_title, word) + 2 * fit(&folded_url, word);
             if points == 0 {
-                let Some(line) = body.lines().find(|line| text::fold(line).contains(word)) else {
+                let Some(line) = body.lines().find(|line| matching::fold(line).contains(word))
+                else {
                     return false;
                 };
                 snippet.get_or_insert_with(|| around(line, word));
@@ -241,7 +246,7 @@ fn fit(text: &str, word: &str) -> u32 {
 
 /// Folding barely changes lengths, so a position in the folded line is near enough.
 fn around(line: &str, word: &str) -> String {
-    let folded = text::fold(line);
+    let folded = matching::fold(line);
     let before = folded.split(word).next().unwrap_or_default().chars().count();
     text::shorten(&line.chars().skip(before.saturating_sub(50)).take(141).collect::<String>(), 140)
 }

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Command, Effect};
+use crate::clock;
 use crate::context::Context;
 use crate::paging::{self, More, is_default};
 use crate::settings::Preset;
@@ -71,6 +72,7 @@ impl Command for History {
     const EXAMPLE: &'static str = r#"{"limit": 5}"#;
     const EFFECT: Effect = Effect::Read;
     const NEEDS: Preset = Preset::ReadOnly;
+    const ERRORS: &'static [ErrorCode] = &[ErrorCode::NotFound];
     type Output = Journal;
 
     async fn run(self, cx: &Context) -> Result<Journal, Fault> {
@@ -117,7 +119,7 @@ impl From<Entry> for Past {
     fn from(entry: Entry) -> Self {
         Self {
             operation_id: entry.id.0,
-            at: text::timestamp(entry.started_at),
+            at: clock::timestamp(entry.started_at),
             command: entry.command,
             client: entry.client,
             state: entry.state.to_string(),

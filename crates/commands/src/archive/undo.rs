@@ -13,13 +13,13 @@ use serde::{Deserialize, Serialize};
 use crate::approval::Act;
 use crate::browsers::{Browser, Which};
 use crate::catalog::{Command, Effect};
+use crate::clock::now;
 use crate::context::Context;
-use crate::operation::{Closed, Doomed, NotRestored, Operation, Turn, should_sleep};
+use crate::operation::{self, Closed, Doomed, NotRestored, Operation, Turn, should_sleep};
 use crate::paging::{self, is_default};
-use crate::services::now;
 use crate::settings::Preset;
 use crate::tabs::Guards;
-use crate::text::{self, count};
+use crate::text::count;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -57,6 +57,12 @@ impl Command for Undo {
     const EXAMPLE: &'static str = "{}";
     const EFFECT: Effect = Effect::Destroy;
     const NEEDS: Preset = Preset::Organize;
+    const ERRORS: &'static [ErrorCode] = &[
+        ErrorCode::NotFound,
+        ErrorCode::Busy,
+        ErrorCode::StorageFailed,
+        ErrorCode::OutcomeUnknown,
+    ];
     type Output = Undone;
 
     async fn run(self, cx: &Context) -> Result<Undone, Fault> {
@@ -259,7 +265,7 @@ impl fmt::Display for Undone {
         writeln!(
             f,
             "Undid operation {target} (as operation {undo}), {}: {} reopened, {} moved, {} closed.",
-            text::verdict(self.verified),
+            operation::verdict(self.verified),
             count(self.reopened_count, "tab"),
             self.moved_count,
             self.closed.closed_count,

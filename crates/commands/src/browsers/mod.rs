@@ -14,7 +14,8 @@ pub(crate) use browser::{Browser, no_such_tabs};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
-use crate::services::now;
+use crate::clock::now;
+use crate::matching;
 use crate::text;
 
 /// After the hub starts or a browser drops, this long is allowed for it to come back.
@@ -153,7 +154,7 @@ impl Browsers {
     async fn candidates(&self, name: Option<&str>) -> Result<Vec<Browser>, Fault> {
         let is_named = |b: &Browser| {
             name.is_some_and(|name| {
-                b.info.id == name || text::fold(&b.name) == text::fold(name.trim())
+                b.info.id == name || matching::fold(&b.name) == matching::fold(name.trim())
             })
         };
         let browsers =

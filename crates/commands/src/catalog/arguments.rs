@@ -4,7 +4,8 @@ use agentic_tabs_protocol::{ErrorCode, Fault};
 use serde_json::{Map, Value};
 
 use super::{Command, Schema, schema};
-use crate::text::{self, bare};
+use crate::matching::{self, bare};
+use crate::text;
 
 const MAX_LIST: usize = 20_000;
 const MAX_REPORTED: usize = 10;
@@ -82,7 +83,7 @@ impl Reader {
             let Some((name, Value::Object(property))) =
                 properties.iter().find(|(name, _)| bare(name) == bare(&key))
             else {
-                let advice = text::suggestion(&key, properties.keys().map(String::as_str));
+                let advice = matching::suggestion(&key, properties.keys().map(String::as_str));
                 self.problem(format!(
                     "{} is not a known key ({advice})",
                     at(&text::shorten(&key, 40))

@@ -16,6 +16,7 @@ use serde_json::Value;
 pub use schema::Schema;
 
 use crate::context::Context;
+use crate::matching;
 use crate::settings::Preset;
 use crate::{archive, health, help, memory, organize, page, search, steps, tabs, text, watch};
 
@@ -242,11 +243,11 @@ const SYNONYMS: &[(&[&str], &str)] = &[
 
 /// The command called `name`, with or without the `browser_` of its tool.
 pub fn find(name: &str) -> Result<&'static Entry, Fault> {
-    let wanted = text::bare(name.trim().strip_prefix("browser_").unwrap_or(name));
-    CATALOG.iter().find(|entry| text::bare(entry.name) == wanted).ok_or_else(|| {
+    let wanted = matching::bare(name.trim().strip_prefix("browser_").unwrap_or(name));
+    CATALOG.iter().find(|entry| matching::bare(entry.name) == wanted).ok_or_else(|| {
         let synonym = SYNONYMS.iter().find(|(others, _)| others.contains(&&*wanted));
         let meant = synonym.map_or(&*wanted, |(_, ours)| ours);
-        let advice = text::suggestion(meant, CATALOG.iter().map(|entry| entry.name));
+        let advice = matching::suggestion(meant, CATALOG.iter().map(|entry| entry.name));
         let name = text::shorten(name, 60);
         ErrorCode::InvalidArgument
             .fault(format!("There is no command {name:?}. {advice} `help` lists all."))

@@ -7,8 +7,8 @@ use agentic_tabs_protocol::calls::dashboard::{
 use agentic_tabs_store::{AuditEntry, KnownBrowser};
 
 use super::MAX_ROWS;
+use crate::clock;
 use crate::context::Context;
-use crate::text;
 
 pub(super) fn show(cx: &Context) -> Result<Access, Fault> {
     let (settings, connected) = (&cx.settings, cx.browsers().all());
@@ -35,7 +35,7 @@ pub(super) fn show(cx: &Context) -> Result<Access, Fault> {
 
 pub(super) fn audit(cx: &Context) -> Result<Vec<AuditCard>, Fault> {
     let card = |AuditEntry { at, client, command, sites, outcome }| AuditCard {
-        at: text::timestamp(at),
+        at: clock::timestamp(at),
         client,
         command,
         sites,

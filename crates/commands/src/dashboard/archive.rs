@@ -7,13 +7,14 @@ use agentic_tabs_protocol::calls::dashboard::{
 use agentic_tabs_store::{Entry, OperationId, StashedTab};
 
 use super::{MAX_ROWS, MAX_TABS, chip, list, tab_chip};
+use crate::clock;
 use crate::context::Context;
-use crate::text;
+use crate::matching;
 
 pub(super) fn history(cx: &Context) -> Result<Vec<OperationCard>, Fault> {
     let card = |entry: Entry| OperationCard {
         id: entry.id.0,
-        at: text::timestamp(entry.started_at),
+        at: clock::timestamp(entry.started_at),
         command: entry.command,
         client: entry.client,
         state: entry.state.to_string(),
@@ -33,16 +34,16 @@ pub(super) fn closed(cx: &Context, ask: &ShowClosed) -> Result<TabList, Fault> {
 }
 
 pub(super) fn stashes(cx: &Context, ask: &ShowStashes) -> Result<Vec<StashCard>, Fault> {
-    let query = text::fold(ask.query.trim());
+    let query = matching::fold(ask.query.trim());
     let mut cards = Vec::new();
     for stash in cx.store(|store| store.stashes())? {
-        let match_count = match text::has_words(&stash.name, "", &query) {
+        let match_count = match matching::has_words(&stash.name, "", &query) {
             true => None,
             false => Some(matching(cx, &stash.name, &query)?.len()),
         };
         cards.extend((match_count != Some(0)).then(|| StashCard {
             name: stash.name,
-            saved_at: text::timestamp(stash.saved_at),
+            saved_at: clock::timestamp(stash.saved_at),
             tab_count: stash.count,
             match_count,
         }));
@@ -51,11 +52,11 @@ pub(super) fn stashes(cx: &Context, ask: &ShowStashes) -> Result<Vec<StashCard>,
 }
 
 pub(super) fn stash(cx: &Context, ask: &ShowStash) -> Result<TabList, Fault> {
-    let tabs = matching(cx, &ask.name, &text::fold(ask.query.trim()))?;
+    let tabs = matching(cx, &ask.name, &matching::fold(ask.query.trim()))?;
     Ok(list(tabs.iter().map(|(number, tab)| chip(*number, &tab.title, &tab.url)), MAX_TABS))
 }
 
 fn matching(cx: &Context, name: &str, query: &str) -> Result<Vec<(u32, StashedTab)>, Fault> {
     let tabs = (1..).zip(cx.store(|store| store.stashed_tabs(name))?);
-    Ok(tabs.filter(|(_, tab)| text::has_words(&tab.title, &tab.url, query)).collect())
+    Ok(tabs.filter(|(_, tab)| matching::has_words(&tab.title, &tab.url, query)).collect())
 }

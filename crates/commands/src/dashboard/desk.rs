@@ -14,9 +14,9 @@ use serde_json::json;
 use super::{MAX_TABS, list, tab_chip};
 use crate::approval::{Act, Request};
 use crate::catalog::{self, Command};
+use crate::clock;
 use crate::context::Context;
 use crate::organize::{ApplyOrganization, Pending};
-use crate::text;
 
 pub(super) fn show(cx: &Context) -> Desk {
     let open = cx.services.plans.open();
@@ -56,7 +56,7 @@ fn plan_card(cx: &Context, pending: &Pending, requests: &[Request]) -> PlanCard 
         id: pending.id.clone(),
         client: pending.author.clone(),
         browser: browser.map_or_else(|| "a closed browser".into(), |b| b.name.clone()),
-        expires_at: text::timestamp(pending.expires_at),
+        expires_at: clock::timestamp(pending.expires_at),
         awaited: requests.iter().any(|request| request.wish.act == apply),
         tab_count: plan.basis.tabs().count(),
         window_count: plan.basis.windows.len(),

@@ -5,6 +5,7 @@ use agentic_tabs_protocol::calls::dashboard::{EventCard, SwitchWatcher, WatcherC
 use agentic_tabs_store::{Event, EventFilter, Monitor, Script};
 
 use super::MAX_ROWS;
+use crate::clock;
 use crate::context::Context;
 use crate::text;
 use crate::watch::adapters::{Adapters, Summary};
@@ -13,7 +14,7 @@ use crate::watch::scripts;
 pub(super) fn events(cx: &Context) -> Result<Vec<EventCard>, Fault> {
     let card = |Event { id, at, source, event_type, slug, data, .. }| EventCard {
         id: id.to_string(),
-        at: text::timestamp(at),
+        at: clock::timestamp(at),
         source,
         event_type,
         slug,
@@ -33,7 +34,7 @@ pub(super) fn watchers(cx: &Context) -> Result<Watchers, Fault> {
             (false, seconds) => format!("Every {} min, for {}", seconds / 60, monitor.owner),
         },
         on: monitor.active,
-        last_run: monitor.runs.last.map(text::timestamp),
+        last_run: monitor.runs.last.map(clock::timestamp),
         error: monitor.runs.error,
     };
     let script = |script: Script| WatcherCard {
@@ -42,7 +43,7 @@ pub(super) fn watchers(cx: &Context) -> Result<Watchers, Fault> {
         name: script.id,
         place: script.domain,
         on: script.active,
-        last_run: script.last_run.map(text::timestamp),
+        last_run: script.last_run.map(clock::timestamp),
     };
     let adapter = |Summary { name, on, host, event_types, problem }| WatcherCard {
         name,

@@ -69,7 +69,7 @@ impl Hint {
     }
 
     pub(crate) fn tokens(&self) -> u32 {
-        text::tokens(&self.to_string()) as u32
+        paging::tokens(&self.to_string()) as u32
     }
 
     /// The hint, now counted as given, unless the tab has meanwhile gone to another origin.

@@ -12,6 +12,7 @@ use super::flow::{self, Signature};
 use super::place::Place;
 use super::{Origin, route};
 use crate::catalog::{Command, Effect};
+use crate::clock;
 use crate::context::Context;
 use crate::paging::{self, More, is_default};
 use crate::settings::Preset;
@@ -170,8 +171,8 @@ impl<T> Known<T> {
             app_key: app_key.cloned(),
             what,
             use_count: trust.use_count,
-            verified_at: trust.verified_at.map(text::timestamp),
-            failed_at: trust.failed_at.map(text::timestamp),
+            verified_at: trust.verified_at.map(clock::timestamp),
+            failed_at: trust.failed_at.map(clock::timestamp),
             trust,
         }
     }

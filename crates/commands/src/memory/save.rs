@@ -16,9 +16,10 @@ use super::place::{Place, Site, key_from};
 use super::{MAX_NAME_CHARS, Origin, line, route, same};
 use crate::browsers::Which;
 use crate::catalog::{Command, Effect};
+use crate::clock::now;
 use crate::context::Context;
+use crate::matching;
 use crate::page;
-use crate::services::now;
 use crate::settings::Preset;
 use crate::steps::{RawStep, target_of};
 use crate::tabs::invalid;
@@ -85,7 +86,7 @@ impl Command for MapSave {
 
     fn example_for(args: &Value) -> &'static str {
         let is_entry = ["kind", "purpose", "payload"].iter().any(|key| !args[key].is_null());
-        match args["kind"].as_str().map(text::bare).as_deref() {
+        match args["kind"].as_str().map(matching::bare).as_deref() {
             _ if !is_entry => Self::EXAMPLE,
             Some("selector") => {
                 r#"{"kind": "selector", "purpose": "search", "payload": {"target": "css=#q"}}"#

@@ -15,8 +15,8 @@ pub(crate) use open::{NotRestored, should_sleep};
 use tokio::sync::MutexGuard;
 
 use crate::browsers::Browser;
+use crate::clock::now;
 use crate::context::Context;
-use crate::services::now;
 
 const LOCK_WAIT: Duration = Duration::from_secs(30);
 
@@ -130,4 +130,8 @@ pub(crate) fn interruption(entry: &Entry) -> String {
         entry.command,
         remedy(entry.id, entry.undo_of)
     )
+}
+
+pub(crate) fn verdict(verified: bool) -> &'static str {
+    if verified { "verified" } else { "NOT verified: some tabs are out of place" }
 }

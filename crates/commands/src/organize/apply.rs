@@ -17,7 +17,7 @@ use crate::approval::Act;
 use crate::browsers::{Browser, Which};
 use crate::catalog::{Command, Effect, outcome};
 use crate::context::Context;
-use crate::operation::{Closed, Doomed, Operation, SkipReason, Skipped, Turn};
+use crate::operation::{self, Closed, Doomed, Operation, SkipReason, Skipped, Turn};
 use crate::paging::is_default;
 use crate::settings::Preset;
 use crate::tabs::Guards;
@@ -50,6 +50,14 @@ impl Command for ApplyOrganization {
     const EXAMPLE: &'static str = r#"{"planId": "p1a2b3c4d"}"#;
     const EFFECT: Effect = Effect::Destroy;
     const NEEDS: Preset = Preset::Organize;
+    const ERRORS: &'static [ErrorCode] = &[
+        ErrorCode::PlanExpired,
+        ErrorCode::PlanStale,
+        ErrorCode::VerificationFailed,
+        ErrorCode::Busy,
+        ErrorCode::StorageFailed,
+        ErrorCode::OutcomeUnknown,
+    ];
     type Output = Report;
 
     async fn run(self, cx: &Context) -> Result<Report, Fault> {
@@ -198,7 +206,7 @@ impl fmt::Display for Report {
             f,
             "Applied (operation {}), {}. Window {} has {} in order: {} moved, {} closed.",
             self.operation_id,
-            text::verdict(self.verified),
+            operation::verdict(self.verified),
             self.window_id,
             count(self.tab_count, "tab"),
             self.moved_count,

@@ -48,6 +48,7 @@ impl Command for PlanOrganization {
     const EXAMPLE: &'static str = r#"{"categories": [{"name": "Work", "color": "blue", "domains": ["github.com"]}, {"name": "Reading", "keywords": ["blog"]}]}"#;
     const EFFECT: Effect = Effect::Read;
     const NEEDS: Preset = Preset::Organize;
+    const ERRORS: &'static [ErrorCode] = &[ErrorCode::Ambiguous, ErrorCode::LimitExceeded];
     type Output = Preview;
 
     async fn run(self, cx: &Context) -> Result<Preview, Fault> {

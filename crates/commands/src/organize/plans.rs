@@ -11,7 +11,7 @@ use agentic_tabs_protocol::{ErrorCode, Fault};
 use tokio::time::Instant;
 
 use super::apply::Report;
-use crate::services::now;
+use crate::clock::now;
 use crate::text;
 
 const LIFETIME: Duration = Duration::from_secs(600);

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::plans::Pending;
+use crate::clock;
 use crate::paging::{self, More, REPLY_TOKENS, is_default};
 use crate::text::{self, count};
 
@@ -103,7 +104,7 @@ impl Preview {
 
         Self {
             plan_id: pending.id.clone(),
-            expires_at: text::timestamp(pending.expires_at),
+            expires_at: clock::timestamp(pending.expires_at),
             tab_count: index.len(),
             window_count: plan.basis.windows.len(),
             window_id: plan.destination,

@@ -2,6 +2,7 @@
 //! is checked, cleared with the policy and the other agents, and put into words.
 
 mod act;
+mod address;
 mod close;
 mod eval;
 mod inspect;
@@ -17,6 +18,7 @@ pub(crate) use act::{
     Back, Check, Click, Dialog, Download, Drag, Forward, Hover, Navigate, Press, Reload, Scroll,
     Select, Type, UploadFiles, WaitFor,
 };
+pub(crate) use address::Address;
 use agentic_tabs_protocol::ErrorCode;
 pub(crate) use close::{CleanupTabs, CloseTab};
 pub(crate) use eval::Eval;
@@ -26,7 +28,7 @@ pub(crate) use read::{ExtractText, Read, Snapshot, budget, glance};
 pub(crate) use screenshot::{Screenshot, Screenshots};
 pub(crate) use sharing::Sharing;
 pub(crate) use tabs::{ActivateTab, ClaimTab, GetActiveTab, OpenTab, ReleaseTab};
-pub(crate) use target::{Address, Named};
+pub(crate) use target::Named;
 pub(crate) use visit::{recall_ref, url_of};
 
 /// What can stop a read, for the help.

@@ -9,8 +9,8 @@ use agentic_tabs_protocol::{ErrorCode, Fault};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Address;
 use super::act::{Acted, LOAD_MS, adopt, perform};
-use super::target::Address;
 use super::visit::{On, Visit, active_tab, meant};
 use crate::browsers::Which;
 use crate::catalog::{Command, Effect, Role};

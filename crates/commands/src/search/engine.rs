@@ -8,6 +8,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use url::Url;
 
+use crate::matching;
 use crate::{tabs, text};
 
 const BUILT_IN: &str = include_str!("engines.toml");
@@ -64,10 +65,10 @@ impl Engines {
         let built_in: BTreeMap<String, Engine> = toml::from_str(BUILT_IN)
             .map_err(|error| ErrorCode::CommandFailed.fault(error.to_string()))?;
         let wanted = wanted.or(self.engine.as_deref()).unwrap_or("google");
-        let bare = text::bare(wanted);
+        let bare = matching::bare(wanted);
         let bare = if bare == "ddg" { "duckduckgo" } else { &bare };
         let all = || self.engines.iter().chain(&built_in);
-        let found = all().find(|(name, _)| text::bare(name) == bare);
+        let found = all().find(|(name, _)| matching::bare(name) == bare);
         found.map(|(name, engine)| (text::shorten(name, 40), engine.clone())).ok_or_else(|| {
             let names: Vec<String> = all().map(|(name, _)| text::shorten(name, 40)).collect();
             tabs::invalid(&format!(

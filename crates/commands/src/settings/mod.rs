@@ -122,7 +122,7 @@ impl Settings {
         let own = self
             .clients
             .iter()
-            .filter(|(key, _)| crate::text::bare(key) == crate::text::bare(name));
+            .filter(|(key, _)| crate::matching::bare(key) == crate::matching::bare(name));
         Permissions::new(&self.policy, own)
     }
 }

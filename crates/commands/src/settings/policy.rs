@@ -8,7 +8,7 @@ use agentic_tabs_protocol::{EXTENSION_ORIGIN, ErrorCode, Fault};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{self, Effect, Entry};
-use crate::text;
+use crate::matching;
 
 /// A level of trust. Each allows all that the one before it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -69,6 +69,11 @@ impl Permissions {
         self.0.iter().rev().find_map(|policy| policy.preset).unwrap_or_default()
     }
 
+    /// The tables whose `allow` counts. A client with a preset of its own inherits no exception.
+    fn grants(&self) -> &[Policy] {
+        &self.0[self.0.iter().rposition(|policy| policy.preset.is_some()).unwrap_or(0)..]
+    }
+
     /// Whether applying and closing wait for the person.
     pub(crate) fn needs_approval(&self) -> bool {
         self.0.iter().any(|policy| policy.require_approval)
@@ -83,7 +88,7 @@ impl Permissions {
             format!("{name} is on the deny list")
         } else if command.effect == Effect::Status
             || *needs <= self.preset()
-            || self.0.iter().any(|policy| listed(&policy.allow))
+            || self.grants().iter().any(|policy| listed(&policy.allow))
         {
             return Ok(());
         } else {
@@ -146,7 +151,7 @@ fn is_own_page(url: &str) -> bool {
         return false;
     }
     // Browsers forgive much in a URL, so every spelling of the extension's id counts.
-    let (_, mut letters) = text::searchable("", url);
+    let (_, mut letters) = matching::searchable("", url);
     letters.retain(|c| c.is_ascii_alphabetic());
     EXTENSION_ORIGIN.rsplit_once('/').is_some_and(|(_, id)| letters.contains(id))
 }

@@ -10,9 +10,10 @@ use serde_json::{Map, Value};
 
 use super::Do;
 use crate::catalog::{self, Command, Entry};
+use crate::matching::bare;
 use crate::page::Named;
 use crate::tabs::invalid;
-use crate::text::{self, bare};
+use crate::text;
 
 /// The parameters that name an element.
 pub(crate) const TARGET_KEYS: &[&str] = &["target", "to"];

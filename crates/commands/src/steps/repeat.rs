@@ -15,7 +15,9 @@ use super::turn::{PATIENCE, Turn, aside};
 use super::{Batch, Done, Draft, Pace, RawStep, Transcript};
 use crate::catalog::{self, Command, Effect, Role};
 use crate::context::Context;
+use crate::matching;
 use crate::page::{self, WaitFor};
+use crate::paging;
 use crate::settings::Preset;
 use crate::tabs::invalid;
 use crate::text;
@@ -194,7 +196,7 @@ impl Repeat {
             if met && checkpoint == Some(0) {
                 break ending;
             }
-            let cost = text::tokens(&said.lines());
+            let cost = paging::tokens(&said.lines());
             room = room.saturating_sub(cost);
             rounds.push(said.lines());
             let done = rounds.len() as u32;
@@ -242,7 +244,7 @@ async fn holds(cx: &Context, until: &Option<Step>, rounds: &[String]) -> Result<
 }
 
 fn awaits_absence(until: &Step) -> bool {
-    until.args()["state"].as_str().is_some_and(|state| text::bare(state) == "hidden")
+    until.args()["state"].as_str().is_some_and(|state| matching::bare(state) == "hidden")
 }
 
 /// A failure gives its cause and then, after a blank line, all that was read, in order.

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::step::Step;
-use crate::paging::{REPLY_TOKENS, is_default};
+use crate::paging::{self, REPLY_TOKENS, is_default};
 use crate::text;
 
 #[derive(Serialize, JsonSchema)]
@@ -54,7 +54,7 @@ impl Transcript {
 
     /// The latest results matter most, so the earliest give way when the reply is full.
     fn push(&mut self, step: &Step, result: Option<Json>, note: Option<String>, text: String) {
-        let tokens = if step.asks_for_more() { 0 } else { text::tokens(&text) };
+        let tokens = if step.asks_for_more() { 0 } else { paging::tokens(&text) };
         let mut total = tokens + self.steps.iter().map(|ran| ran.tokens).sum::<usize>();
         for earlier in self.steps.iter_mut().filter(|ran| ran.tokens > 0) {
             if total <= REPLY_TOKENS - 10 * self.planned {

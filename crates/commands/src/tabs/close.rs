@@ -3,8 +3,8 @@
 use std::fmt;
 
 use agentic_tabs_planner::{CloseSelection, Record, Tab, TabId, select_to_close};
-use agentic_tabs_protocol::Fault;
 use agentic_tabs_protocol::calls::tabs::Edits;
+use agentic_tabs_protocol::{ErrorCode, Fault};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -96,6 +96,13 @@ impl Command for CloseTabs {
     const EXAMPLE: &'static str = r#"{"domain": "example.com", "dryRun": true}"#;
     const EFFECT: Effect = Effect::Destroy;
     const NEEDS: Preset = Preset::Organize;
+    const ERRORS: &'static [ErrorCode] = &[
+        ErrorCode::NotFound,
+        ErrorCode::TabChanged,
+        ErrorCode::Busy,
+        ErrorCode::StorageFailed,
+        ErrorCode::OutcomeUnknown,
+    ];
     type Output = CloseReport;
 
     async fn run(self, cx: &Context) -> Result<CloseReport, Fault> {

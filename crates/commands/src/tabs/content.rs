@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::browsers::{Browser, no_such_tabs};
 use crate::catalog::{Command, Effect};
 use crate::context::Context;
-use crate::paging::{REPLY_TOKENS, is_default};
+use crate::paging::{self, REPLY_TOKENS, is_default};
 use crate::settings::Preset;
 use crate::text;
 
@@ -61,6 +61,7 @@ impl Command for GetTabContent {
     const EXAMPLE: &'static str = r#"{"tabIds": [1, 2], "maxChars": 2000}"#;
     const EFFECT: Effect = Effect::Read;
     const NEEDS: Preset = Preset::ReadOnly;
+    const ERRORS: &'static [ErrorCode] = &[ErrorCode::NotFound];
     type Output = Contents;
 
     async fn run(self, cx: &Context) -> Result<Contents, Fault> {
@@ -111,9 +112,9 @@ impl GetTabContent {
 
         let chars = self.max_chars.unwrap_or(DEFAULT_CHARS).clamp(1, MAX_CHARS / sharers);
         let mut text: String = whole.chars().skip(self.offset).take(chars).collect();
-        let heading = text::tokens(&content.title) + text::tokens(&content.url) + 30;
+        let heading = paging::tokens(&content.title) + paging::tokens(&content.url) + 30;
         let share = (REPLY_TOKENS / sharers).saturating_sub(heading).max(20);
-        while self.max_chars.is_none() && text::tokens(&text) > share {
+        while self.max_chars.is_none() && paging::tokens(&text) > share {
             text.truncate(text.floor_char_boundary(text.len() * 9 / 10));
         }
         let end = self.offset.saturating_add(text.chars().count());

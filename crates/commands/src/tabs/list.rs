@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::summary::Summary;
 use crate::catalog::{Command, Effect};
+use crate::clock::{DAY, now};
 use crate::context::Context;
+use crate::matching;
 use crate::paging::{self, More, REPLY_TOKENS, is_default};
-use crate::services::{DAY, now};
 use crate::settings::Preset;
 use crate::text;
 
@@ -115,10 +116,10 @@ impl Command for ListTabs {
             return Err(super::no_such_window(id));
         }
 
-        let query = text::fold(self.query.as_deref().unwrap_or_default());
+        let query = matching::fold(self.query.as_deref().unwrap_or_default());
         let passes = |tab: &Tab| {
             domain.as_ref().is_none_or(|domain| domain.covers(&tab.url))
-                && text::has_words(&tab.title, &tab.url, &query)
+                && matching::has_words(&tab.title, &tab.url, &query)
         };
         let mut found = Vec::new();
         for (browser, snapshot) in browsers.iter().zip(&snapshots) {

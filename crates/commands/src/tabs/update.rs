@@ -5,8 +5,8 @@ use std::fmt;
 use agentic_tabs_planner::{
     Color, Destination, Edit, Grouping, Record, Snapshot, Tab, TabId, WindowId,
 };
-use agentic_tabs_protocol::Fault;
 use agentic_tabs_protocol::calls::tabs::TabState;
+use agentic_tabs_protocol::{ErrorCode, Fault};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ use super::{Guards, invalid};
 use crate::browsers::Which;
 use crate::catalog::{Command, Effect};
 use crate::context::Context;
-use crate::operation::Turn;
+use crate::operation::{self, Turn};
 use crate::settings::Preset;
 use crate::text;
 
@@ -55,6 +55,12 @@ impl Command for UpdateTabs {
     const EXAMPLE: &'static str = r#"{"tabIds": [1, 2], "group": "Taxes", "color": "red"}"#;
     const EFFECT: Effect = Effect::Change;
     const NEEDS: Preset = Preset::Organize;
+    const ERRORS: &'static [ErrorCode] = &[
+        ErrorCode::NotFound,
+        ErrorCode::Busy,
+        ErrorCode::StorageFailed,
+        ErrorCode::OutcomeUnknown,
+    ];
     type Output = Updated;
 
     async fn run(self, cx: &Context) -> Result<Updated, Fault> {
@@ -145,7 +151,7 @@ impl fmt::Display for Updated {
             f,
             "Updated {tabs} (operation {}), {}.",
             self.operation_id,
-            text::verdict(self.verified)
+            operation::verdict(self.verified)
         )?;
         if self.still_awake.is_empty() {
             return Ok(());

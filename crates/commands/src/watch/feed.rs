@@ -5,8 +5,8 @@ use agentic_tabs_store::Event;
 use serde_json::Value;
 use url::Url;
 
+use crate::clock::now;
 use crate::context::Context;
-use crate::services::now;
 use crate::text;
 
 /// The most events that one monitor, script or adapter signal records in a minute.

@@ -20,7 +20,8 @@ use serde::Deserialize;
 use tokio::sync::{Mutex, watch};
 
 use crate::Services;
-use crate::services::{now, storage};
+use crate::clock::now;
+use crate::services::storage;
 
 /// Events are erased after this many days.
 pub(crate) const EVENT_DAYS: i64 = 30;

@@ -13,9 +13,10 @@ use tokio::time::{Instant, sleep_until};
 
 use super::feed;
 use crate::catalog::{self, Command, Effect};
+use crate::clock::{self, now};
 use crate::context::Context;
+use crate::matching;
 use crate::paging::{self, is_default};
-use crate::services::now;
 use crate::settings::Preset;
 use crate::{tabs, text};
 
@@ -141,7 +142,7 @@ impl MonitorResults {
 
     fn after(&self) -> Option<String> {
         let implied = (self.wait_seconds > 0).then_some("last");
-        self.after.as_deref().or(implied).map(text::bare)
+        self.after.as_deref().or(implied).map(matching::bare)
     }
 
     /// The name under which the hub keeps this reader's place, unless it keeps its own.
@@ -194,7 +195,7 @@ impl MonitorResults {
 impl From<Event> for Line {
     fn from(Event { id, at, source, event_type, slug, url, data }: Event) -> Self {
         let data = serde_json::from_str(&data).unwrap_or_default();
-        Self { id, at: text::timestamp(at), source, event_type, slug, url, data }
+        Self { id, at: clock::timestamp(at), source, event_type, slug, url, data }
     }
 }
 

@@ -13,7 +13,7 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use super::{adapters, monitors, scripts};
 use crate::Services;
-use crate::services::now;
+use crate::clock::now;
 use crate::settings::Settings;
 
 const TICK: Duration = Duration::from_secs(1);

@@ -27,6 +27,15 @@ fn a_mistake_names_its_line() {
 }
 
 #[test]
+fn a_client_with_its_own_preset_inherits_no_exception() {
+    let text =
+        "policy.allow = ['eval']\nclients.codex.preset = 'read-only'\nclients.zed.deny = ['undo']";
+    let settings = parse(text).unwrap();
+    let may_eval = |client| settings.permissions(client).check(find("eval").unwrap()).is_ok();
+    assert_eq!(["codex", "zed", "cursor"].map(may_eval), [false, true, true]);
+}
+
+#[test]
 fn a_client_has_its_own_preset_but_no_denial_is_lifted() {
     let text = "[policy]\npreset = 'read-only'\ndeny = ['browser_undo']\ndeny_sites = ['bank.test']\n\
                 [clients.'Claude Code']\npreset = 'full'\nallow = ['undo']\nallow_sites = ['bank.test', 'git.test']";

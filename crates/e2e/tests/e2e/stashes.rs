@@ -58,6 +58,8 @@ async fn a_stash_closes_is_found_travels_and_comes_back() -> Result<()> {
         product.cli(&["stash", "import", &file, "--name", format]).await?;
         assert_eq!(tabs_of(product, format).await?, original, "{format}");
     }
+    let export = agent.call("stash_export", json!({"name": "Later"})).await?.text;
+    assert!(export.starts_with("<untrusted>") && export.ends_with("</untrusted>"), "{export}");
 
     agent.call("stash_restore", json!({"name": "Later", "items": [3]})).await?;
     agent.call("stash_restore", json!({"name": "html", "items": [1, 2]})).await?;

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use agentic_tabs_protocol::Fault;
+use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::{Stash, StashedTab};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Command, Effect};
+use crate::clock;
 use crate::context::Context;
 use crate::paging::{self, More, is_default};
 use crate::settings::Preset;
@@ -60,6 +61,7 @@ impl Command for StashList {
     const EXAMPLE: &'static str = r#"{"name": "Later"}"#;
     const EFFECT: Effect = Effect::Read;
     const NEEDS: Preset = Preset::ReadOnly;
+    const ERRORS: &'static [ErrorCode] = &[ErrorCode::NotFound];
     type Output = Shelf;
 
     async fn run(self, cx: &Context) -> Result<Shelf, Fault> {
@@ -70,7 +72,7 @@ impl Command for StashList {
             let label = |Stash { name, saved_at, count }| Label {
                 name,
                 count,
-                saved_at: text::timestamp(saved_at),
+                saved_at: clock::timestamp(saved_at),
             };
             let (stashes, next_cursor) =
                 paging::page(stashes.into_iter().map(label), cursor, self.limit)?;
@@ -121,6 +123,7 @@ impl Command for StashDelete {
     const EXAMPLE: &'static str = r#"{"name": "Later"}"#;
     const EFFECT: Effect = Effect::Destroy;
     const NEEDS: Preset = Preset::Organize;
+    const ERRORS: &'static [ErrorCode] = &[ErrorCode::NotFound, ErrorCode::StorageFailed];
     type Output = Deleted;
 
     async fn run(self, cx: &Context) -> Result<Deleted, Fault> {

@@ -12,8 +12,9 @@ pub(crate) use restore::StashRestore;
 pub(crate) use save::StashSave;
 pub(crate) use transfer::{StashExport, StashImport};
 
+use crate::clock::now;
 use crate::context::Context;
-use crate::services::now;
+use crate::matching;
 use crate::{tabs, text};
 
 const MAX_NAME_CHARS: usize = 100;
@@ -34,7 +35,7 @@ fn items(cx: &Context, name: &str) -> Result<Vec<(usize, StashedTab)>, Fault> {
     let tabs = cx.store(|store| store.stashed_tabs(name))?;
     if tabs.is_empty() {
         let stashes = cx.store(|store| store.stashes())?;
-        let advice = text::suggestion(name, stashes.iter().map(|stash| stash.name.as_str()));
+        let advice = matching::suggestion(name, stashes.iter().map(|stash| stash.name.as_str()));
         return Err(ErrorCode::NotFound.fault(format!("There is no stash {name:?}. {advice}")));
     }
     Ok((1..).zip(tabs).filter(|(_, tab)| !cx.permissions.hides(&tab.url)).collect())

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use crate::browsers::Which;
 use crate::catalog::{Command, Effect};
 use crate::context::Context;
-use crate::operation::{NotRestored, Turn, should_sleep};
+use crate::matching;
+use crate::operation::{self, NotRestored, Turn, should_sleep};
 use crate::paging::{self, is_default};
 use crate::settings::Preset;
 use crate::{tabs, text};
@@ -49,6 +50,12 @@ impl Command for StashRestore {
     const EXAMPLE: &'static str = r#"{"name": "Later", "items": [1]}"#;
     const EFFECT: Effect = Effect::Change;
     const NEEDS: Preset = Preset::Organize;
+    const ERRORS: &'static [ErrorCode] = &[
+        ErrorCode::NotFound,
+        ErrorCode::Busy,
+        ErrorCode::StorageFailed,
+        ErrorCode::OutcomeUnknown,
+    ];
     type Output = Restored;
 
     async fn run(self, cx: &Context) -> Result<Restored, Fault> {
@@ -105,8 +112,8 @@ impl StashRestore {
                 )));
             }
         }
-        let query = text::fold(self.query.as_deref().unwrap_or_default());
-        items.retain(|(_, tab)| text::has_words(&tab.title, &tab.url, &query));
+        let query = matching::fold(self.query.as_deref().unwrap_or_default());
+        items.retain(|(_, tab)| matching::has_words(&tab.title, &tab.url, &query));
         if items.is_empty() {
             return Err(ErrorCode::NotFound
                 .fault("No tab of the stash matches, so none was opened. Check with stash_list."));
@@ -134,7 +141,7 @@ impl fmt::Display for Restored {
             f,
             "Opened {tabs} (operation {}), {}: {ids}",
             self.operation_id,
-            text::verdict(self.verified)
+            operation::verdict(self.verified)
         )?;
         self.not_restored.iter().try_for_each(|failure| writeln!(f, "{failure}"))?;
         match self.not_restored_count - self.not_restored.len() {

@@ -12,9 +12,10 @@ use serde::{Deserialize, Serialize};
 use crate::approval::Act;
 use crate::browsers::Which;
 use crate::catalog::{Command, Effect};
+use crate::clock::now;
 use crate::context::Context;
+use crate::matching;
 use crate::operation::{Closed, Doomed, SkipReason, Skipped, Turn};
-use crate::services::now;
 use crate::settings::Preset;
 use crate::tabs::{self, Guards};
 use crate::text;
@@ -63,6 +64,13 @@ impl Command for StashSave {
     const EXAMPLE: &'static str = r#"{"name": "Later", "idleDays": 14}"#;
     const EFFECT: Effect = Effect::Destroy;
     const NEEDS: Preset = Preset::Organize;
+    const ERRORS: &'static [ErrorCode] = &[
+        ErrorCode::NotFound,
+        ErrorCode::TabChanged,
+        ErrorCode::Busy,
+        ErrorCode::StorageFailed,
+        ErrorCode::OutcomeUnknown,
+    ];
     type Output = Saved;
 
     async fn run(self, cx: &Context) -> Result<Saved, Fault> {
@@ -134,7 +142,7 @@ impl StashSave {
         tabs::require_open(snapshot, &self.tab_ids)?;
         tabs::require_window(snapshot, self.window_id)?;
         let domain = self.domain.as_deref().map(tabs::domain).transpose()?;
-        let group = self.group.as_deref().map(|title| text::fold(title.trim()));
+        let group = self.group.as_deref().map(|title| matching::fold(title.trim()));
         let (named, now): (HashSet<&TabId>, _) = (self.tab_ids.iter().collect(), now());
 
         let windows = snapshot
@@ -153,7 +161,7 @@ impl StashSave {
                         }
                     })
                     && (group.is_none()
-                        || group == window.style_of(tab).map(|style| text::fold(&style.title)))
+                        || group == window.style_of(tab).map(|style| matching::fold(&style.title)))
                     && self.idle_days.is_none_or(|days| tabs::idle_days(tab, now) >= days.into())
             });
         let chosen: Vec<&Tab> = chosen.map(|(_, tab)| tab).collect();

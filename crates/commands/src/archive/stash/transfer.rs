@@ -4,18 +4,16 @@ use std::fmt;
 
 use agentic_tabs_exchange::{self as exchange, Link, Sheet};
 use agentic_tabs_planner::{Color, GroupStyle};
-use agentic_tabs_protocol::Fault;
+use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::StashedTab;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Command, Effect};
 use crate::context::Context;
-use crate::paging::{self, is_default};
+use crate::paging::{self, Excerpt, is_default};
 use crate::settings::Preset;
 use crate::{tabs, text};
-
-const DEFAULT_CHARS: usize = 10_000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -37,23 +35,16 @@ enum Format {
     Html,
 }
 
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Exported {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next_offset: Option<usize>,
-    text: String,
-}
-
 impl Command for StashExport {
     const NAME: &'static str = "stash_export";
     const SUMMARY: &'static str = "Write a stash as Markdown, JSON or browser bookmark HTML.";
     const EXAMPLE: &'static str = r#"{"name": "Later", "format": "markdown"}"#;
     const EFFECT: Effect = Effect::Read;
     const NEEDS: Preset = Preset::ReadOnly;
-    type Output = Exported;
+    const ERRORS: &'static [ErrorCode] = &[ErrorCode::NotFound];
+    type Output = Excerpt;
 
-    async fn run(self, cx: &Context) -> Result<Exported, Fault> {
+    async fn run(self, cx: &Context) -> Result<Excerpt, Fault> {
         let name = super::valid_name(&self.name)?;
         let tabs = super::items(cx, &name)?.into_iter().map(|(_, tab)| link(tab)).collect();
         let format = match self.format {
@@ -62,21 +53,7 @@ impl Command for StashExport {
             Format::Html => exchange::Format::Bookmarks,
         };
         let whole = exchange::export(&Sheet { name: Some(name), tabs }, format);
-        let chars = self.max_chars.unwrap_or(DEFAULT_CHARS).max(1);
-        let end = self.offset.saturating_add(chars);
-        Ok(Exported {
-            next_offset: whole.chars().nth(end).map(|_| end),
-            text: whole.chars().skip(self.offset).take(chars).collect(),
-        })
-    }
-}
-
-impl fmt::Display for Exported {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.next_offset
-            .iter()
-            .try_for_each(|offset| writeln!(f, "For more, pass offset {offset}."))?;
-        f.write_str(&self.text)
+        Ok(Excerpt::of(&whole, self.offset, self.max_chars))
     }
 }
 
@@ -106,6 +83,7 @@ impl Command for StashImport {
     const EXAMPLE: &'static str = r#"{"name": "Later", "text": "https://example.com/a | A title"}"#;
     const EFFECT: Effect = Effect::Change;
     const NEEDS: Preset = Preset::Organize;
+    const ERRORS: &'static [ErrorCode] = &[ErrorCode::LimitExceeded, ErrorCode::StorageFailed];
     type Output = Imported;
 
     async fn run(self, cx: &Context) -> Result<Imported, Fault> {

@@ -29,6 +29,7 @@ use super::list::allowed_apps;
 use super::place::Place;
 use super::{MAX_NAME_CHARS, Origin, line, same};
 use crate::context::Context;
+use crate::matching;
 use crate::steps::RawStep;
 use crate::{page, text};
 
@@ -179,7 +180,7 @@ pub(super) async fn find(cx: &Context, place: &Place, name: &str) -> Result<(App
         [] => {
             let known = apps.iter().filter(|app| is_here(app)).flat_map(|app| &app.flows);
             let advice = match known.clone().next() {
-                Some(_) => text::suggestion(&name, known.map(|flow| flow.name.as_str())),
+                Some(_) => matching::suggestion(&name, known.map(|flow| flow.name.as_str())),
                 None => "map_recall lists a site's.".to_owned(),
             };
             Err(ErrorCode::NotFound.fault(format!("There is no flow {name:?}. {advice}")))

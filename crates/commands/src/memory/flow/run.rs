@@ -13,15 +13,16 @@ use super::learn::learn;
 use super::record::destination;
 use super::{Definition, Params, find, origin_of_tab, placeholders, walk};
 use crate::catalog::{Command, Effect, Role};
+use crate::clock::now;
 use crate::context::Context;
+use crate::matching::bare;
 use crate::memory::Origin;
 use crate::memory::place::Place;
 use crate::paging::is_default;
-use crate::services::now;
 use crate::settings::Preset;
 use crate::steps::{Batch, Draft, Pace, RawStep, Transcript};
 use crate::tabs::invalid;
-use crate::text::{self, bare};
+use crate::text;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -4,7 +4,7 @@ use agentic_tabs_protocol::calls::action::{Chord, Modifier};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::text;
+use crate::matching;
 
 /// The DOM's name of each key, then its other spellings.
 const NAMES: &[&[&str]] = &[
@@ -51,7 +51,7 @@ impl TryFrom<String> for Held {
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
         let shortcut = if cfg!(target_os = "macos") { Modifier::Meta } else { Modifier::Control };
-        Ok(Self(match (key(&name).as_deref(), text::bare(&name).as_str()) {
+        Ok(Self(match (key(&name).as_deref(), matching::bare(&name).as_str()) {
             (Some("Alt"), _) => Modifier::Alt,
             (Some("Control"), _) => Modifier::Control,
             (Some("Meta"), _) => Modifier::Meta,
@@ -88,12 +88,12 @@ fn key(text: &str) -> Option<String> {
     if let Some(character) = [text, text.trim()].into_iter().find(|text| is_character(text)) {
         return Some(character.to_owned());
     }
-    let name = Some(text::bare(text)).filter(|name| !name.is_empty())?;
+    let name = Some(matching::bare(text)).filter(|name| !name.is_empty())?;
     let function =
         name.strip_prefix('f').and_then(|n| n.parse::<u8>().ok()).filter(|n| (1..=24).contains(n));
     let by_code =
         name.strip_prefix("key").or(name.strip_prefix("digit")).filter(|rest| is_character(rest));
-    let named = NAMES.iter().find(|names| names.iter().any(|known| text::bare(known) == name));
+    let named = NAMES.iter().find(|names| names.iter().any(|known| matching::bare(known) == name));
     let named = named.and_then(|names| names.first()).copied().or(by_code);
     named.map(str::to_owned).or(function.map(|n| format!("F{n}")))
 }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::PageAction;
 use super::sources::{self, FileSource};
-use crate::page::target::{Address, Named};
 use crate::page::visit::{On, Visit};
+use crate::page::{Address, Named};
 use crate::steps::Pace;
 use crate::tabs::invalid;
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{LOAD_MS, PageAction};
-use crate::page::target::Address;
+use crate::page::Address;
 use crate::page::visit::{On, Visit};
 
 #[derive(Deserialize, JsonSchema)]

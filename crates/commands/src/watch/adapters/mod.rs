@@ -15,6 +15,7 @@ use format::Adapter;
 use serde::Serialize;
 pub(super) use sweep::Sweeper;
 
+use crate::matching;
 use crate::settings::Settings;
 use crate::text;
 
@@ -125,7 +126,7 @@ impl Adapters {
 }
 
 fn unknown(name: &str) -> Fault {
-    let advice = text::suggestion(name, BUILT_IN.iter().map(|(name, _)| *name));
+    let advice = matching::suggestion(name, BUILT_IN.iter().map(|(name, _)| *name));
     ErrorCode::NotFound.fault(format!(
         "There is no adapter {:?}. {advice} A name is in lower case, without dots.",
         text::shorten(name, 64)

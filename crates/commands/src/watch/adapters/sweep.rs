@@ -18,9 +18,9 @@ use super::track::{self, Step};
 use crate::Services;
 use crate::browsers::Browser;
 use crate::catalog::{self, Command};
+use crate::clock::now;
 use crate::context::Context;
 use crate::page::Read;
-use crate::services::now;
 use crate::watch::feed;
 
 pub(super) const STALE: &str = "ADAPTER_STALE";

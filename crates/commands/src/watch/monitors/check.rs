@@ -14,9 +14,9 @@ use super::{MonitorRegister, diff, pages};
 use crate::Services;
 use crate::browsers::Browser;
 use crate::catalog::Command;
+use crate::clock::now;
 use crate::context::Context;
 use crate::operation::Turn;
-use crate::services::now;
 use crate::watch::{feed, scripts};
 use crate::{catalog, text};
 

@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 use super::{Slug, adapters, check_code};
 use crate::browsers::Which;
 use crate::catalog::{Command, Effect};
+use crate::clock::{self, now};
 use crate::context::Context;
 use crate::page::Address;
 use crate::paging::{self, More, is_default};
-use crate::services::now;
 use crate::settings::Preset;
 use crate::tabs::invalid;
 use crate::text;
@@ -33,6 +33,7 @@ const MINUTES: std::ops::RangeInclusive<f64> = 0.1..=10_080.0;
 pub(crate) struct MonitorRegister {
     /// Its name. A monitor of that name is replaced
     slug: Slug,
+    /// http(s)
     url: Address,
     /// Minutes between polls, from 0.1. Default 5
     interval_min: Option<f64>,
@@ -225,8 +226,8 @@ impl From<Monitor> for Listed {
             realtime: monitor.realtime,
             off: !monitor.active,
             owner: monitor.owner,
-            last_run: last.map(text::timestamp),
-            next_run: is_scheduled.then(|| text::timestamp(next)),
+            last_run: last.map(clock::timestamp),
+            next_run: is_scheduled.then(|| clock::timestamp(next)),
             failures,
             last_error: error,
         }

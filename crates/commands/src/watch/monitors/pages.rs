@@ -3,7 +3,7 @@
 use agentic_tabs_protocol::calls::watch::{Content, Observation};
 use url::Url;
 
-use crate::text::bare;
+use crate::matching::bare;
 use crate::watch::feed::source_of;
 
 /// These apps push their changes, and some allow one tab only.

@@ -10,8 +10,9 @@ use agentic_tabs_store::Script;
 use serde_json::{Value, json};
 
 use crate::browsers::Browser;
+use crate::clock::now;
 use crate::context::Context;
-use crate::services::{now, storage};
+use crate::services::storage;
 use crate::watch::feed;
 use crate::{Services, tabs, text};
 

@@ -20,6 +20,7 @@ pub(super) use tend::tend;
 use super::monitors::Removed;
 use super::{Slug, check_code};
 use crate::catalog::{self, Command, Effect};
+use crate::clock;
 use crate::context::Context;
 use crate::page::Eval;
 use crate::paging::{self, More};
@@ -206,7 +207,7 @@ impl Listed {
     fn of(cx: &Context, script: Script) -> Self {
         let last_error = trouble(&cx.services, &script);
         let Script { id, domain, active, owner, last_run, .. } = script;
-        Self { id, domain, active, owner, last_run: last_run.map(text::timestamp), last_error }
+        Self { id, domain, active, owner, last_run: last_run.map(clock::timestamp), last_error }
     }
 }
 

@@ -16,8 +16,8 @@ use futures_util::future::join_all;
 use super::emit;
 use crate::Services;
 use crate::browsers::Browser;
+use crate::clock::now;
 use crate::context::Context;
-use crate::services::now;
 
 /// A script that may run now, with its owner's permissions.
 struct Cleared {
