@@ -221,7 +221,7 @@ impl Browsers {
                 "The extension is outdated. Run `agentic-tabs setup`, then reload it at chrome://extensions."
             }
             None if self.store.browsers().is_ok_and(|known| known.is_empty()) => {
-                "No browser has ever been paired. Run `agentic-tabs setup` and load the extension."
+                "No browser has connected yet. Load the extension from the folder that `agentic-tabs setup` prints."
             }
             None => {
                 "The browser is not running, or its extension is switched off. Start it, then retry."

@@ -165,7 +165,7 @@ impl fmt::Display for Closed {
             writeln!(f, "Left open: {} more", self.skipped_count - self.skipped_tabs.len())?;
         }
         for ClosedTab { tab_id, url } in &self.closed_tabs {
-            writeln!(f, "{tab_id} {url}")?;
+            writeln!(f, "Closed {tab_id} {url}")?;
         }
         match self.closed_count - self.closed_tabs.len() {
             0 => Ok(()),

@@ -24,7 +24,7 @@ async fn the_popups_token_pairs_a_running_hub() -> Result<()> {
     let product = Product::new()?;
     let first = product.agent("first", "standard").await?;
     assert!(
-        first.fails("list_tabs", json!({}), "NOT_CONNECTED").await?.contains("ever been paired")
+        first.fails("list_tabs", json!({}), "NOT_CONNECTED").await?.contains("has connected yet")
     );
     let hub = product.hub_pid().await?;
 

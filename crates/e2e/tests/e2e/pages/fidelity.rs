@@ -149,3 +149,18 @@ pub(super) async fn a_redrawn_row_is_not_gone_and_a_search_is_awaited(site: &Sit
     }
     has(&site.run(type_in("Customer", "1077")).await?, &["(gone: ", "INV-1000"])
 }
+
+pub(super) async fn a_batch_tells_of_alerts_and_of_where_it_ends(site: &Site) -> Result<()> {
+    let form = "<style>input:placeholder-shown + p { display: none }</style><form action=/thanks>
+        <input aria-label=Name placeholder=Name><p>Shown by style</p>
+        <input aria-label=Code oninput=\"warning.textContent = 'Too short'\">
+        <p role=alert id=warning></p><button>Send</button></form>";
+    site.fixtures.page("/order", form);
+    site.fixtures.page("/thanks", "<h1>Thanks</h1><p>Your number is 4711.");
+    site.open_url("http://shop.test/order").await?;
+    let filled = site.run(json!([type_in("Name", "Kim"), click("Code")])).await?;
+    has(&filled, &["Shown by style"])?;
+    let steps = json!([type_in("Code", "a"), click("Send"), step("wait_for", "Thanks")]);
+    has(&site.run(steps).await?, &["Too short", "Your number is 4711."])?;
+    lacks(&site.run(step("wait_for", "Thanks")).await?, &["4711"])
+}

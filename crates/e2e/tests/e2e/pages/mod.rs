@@ -74,6 +74,7 @@ async fn in_the_background(screen: Screen) -> Result<()> {
         fidelity::an_error_gives_the_next_step_and_no_more,
         fidelity::a_query_gives_only_what_matches,
         fidelity::a_redrawn_row_is_not_gone_and_a_search_is_awaited,
+        fidelity::a_batch_tells_of_alerts_and_of_where_it_ends,
         watching::a_screenshot_shows_the_hidden_tab,
         watching::eval_is_bounded_and_passes_a_strict_policy,
         watching::logs_are_filtered_and_hold_no_credentials,

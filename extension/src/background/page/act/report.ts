@@ -78,7 +78,9 @@ async function observe(step: Step): Promise<Pick<Effects, "arrived" | "changes">
   if (!before || isNew || session.owed?.since.top.documentId !== after.top.documentId)
     session.owed = undefined;
   const arrived = isNew || before?.top.url !== after.top.url ? await visit.page() : null;
-  if (!before || isNew || step.scrolled) {
+  const isUnseen = isNew || (session.isUnseen && request.action.kind === "wait");
+  session.isUnseen = isUnseen && request.brief;
+  if (!before || isUnseen || step.scrolled) {
     const top = isNew ? after.frames[0] : undefined;
     const status = top ? (await visit.call(top, "documentState")).status : 0;
     if (status >= 400) step.notes.push(`The server answered ${status}.`);

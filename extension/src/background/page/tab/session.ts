@@ -51,6 +51,8 @@ export class Session {
   owed: Owed | undefined;
   /** The page after the last action, for a wait to compare with. */
   latest: Snapshot | undefined;
+  /** A brief step came to a new page, and only waits have followed: the last must show it. */
+  isUnseen = false;
   /** The files for the next upload. */
   staged: StagedFile[] = [];
   acting = false;
@@ -112,6 +114,7 @@ export class Session {
     this.watching = [];
     this.owed = undefined;
     this.latest = undefined;
+    this.isUnseen = false;
     this.staged = [];
     this.traffic.abandon();
     await this.debugger.detach();
