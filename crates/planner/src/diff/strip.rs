@@ -8,6 +8,9 @@ use crate::{Bounds, GroupId, GroupStyle, Layout, Snapshot, Tab, TabId, WindowLay
 
 /// The most tabs in one move, which bounds the wait for progress or a cancellation.
 const BATCH: usize = 50;
+/// Among 2,000 tabs Chromium can take half a second to move one, so fewer go at once.
+const CROWDED_BATCH: usize = 15;
+const CROWD: usize = 1000;
 
 /// Stands for a blank tab whose id only the browser will know.
 const BLANK: TabId = TabId(u32::MAX);
@@ -237,8 +240,9 @@ impl Strip {
 
     pub(super) fn move_tabs(&mut self, tabs: &[TabId], slot: usize, index: Option<usize>) {
         self.hand_over(tabs, slot);
-        for (n, batch) in tabs.chunks(BATCH).enumerate() {
-            let index = index.map(|index| index + n * BATCH);
+        let size = if self.row_of.len() > CROWD { CROWDED_BATCH } else { BATCH };
+        for (n, batch) in tabs.chunks(size).enumerate() {
+            let index = index.map(|index| index + n * size);
             for (offset, &tab) in batch.iter().enumerate() {
                 self.move_tab(tab, slot, index.map_or(usize::MAX, |index| index + offset));
             }

@@ -207,3 +207,17 @@ fn a_large_group_is_made_joined_and_undone_in_batches() {
     });
     assert_eq!(sizes.max(), Some(100));
 }
+
+#[test]
+fn fewer_tabs_move_at_once_in_a_crowded_browser() {
+    for (count, most) in [(1000, 50), (1001, 15)] {
+        let tabs: Vec<String> = (0..count).map(|n| format!("a/{n}")).collect();
+        let order: Vec<u32> = (count - 99..=count).chain(1..count - 99).collect();
+        let ops = calls_to_reorder(&format!("[{}]", tabs.join(", ")), &order);
+        let sizes = ops.iter().filter_map(|op| match op {
+            Op::Move { tabs, .. } => Some(tabs.len()),
+            _ => None,
+        });
+        assert_eq!(sizes.max(), Some(most));
+    }
+}
