@@ -125,7 +125,10 @@ async function byLocator(visit: Visit, snapshot: Snapshot, saved: Signals): Prom
 async function byRef(visit: Visit, snapshot: Snapshot, ref: number): Promise<Found[]> {
   const identity = visit.session.refs.identity(ref);
   if (!identity) {
-    throw new Fault("NOT_FOUND", `e${ref} is not a ref of this tab. Read the page for its refs.`);
+    throw new Fault(
+      "NOT_FOUND",
+      `e${ref} is not a ref of this tab, or is long gone. Read the page for its refs.`,
+    );
   }
   const item = identitiesOf(snapshot).recognize(identity);
   if (item) {

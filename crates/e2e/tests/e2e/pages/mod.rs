@@ -52,6 +52,7 @@ async fn in_the_background(screen: Screen) -> Result<()> {
         reading::a_cursor_reaches_every_line_within_the_budget,
         reading::frames_and_shadow_roots_are_one_page,
         reading::refs_follow_their_row_or_fail,
+        reading::only_refs_of_long_gone_elements_are_forgotten,
         acting::the_pointer_sends_trusted_input,
         acting::an_action_waits_for_its_target_and_its_effects,
         acting::an_overlay_is_named,

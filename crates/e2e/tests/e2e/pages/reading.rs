@@ -140,3 +140,26 @@ pub(super) async fn refs_follow_their_row_or_fail(site: &Site) -> Result<()> {
     has(&site.fails(delete("Dune")?, "NOT_FOUND").await?, &["a page that the tab has left"])?;
     lacks(&site.records.take().join("\n"), &["delete"])
 }
+
+pub(super) async fn only_refs_of_long_gone_elements_are_forgotten(site: &Site) -> Result<()> {
+    let draw = "n++; list.innerHTML = [...Array(100).keys()].map(k => `<a href=#>Item ${n} ${k}</a>`).join(' ')";
+    let page =
+        format!("<button onclick=\"{draw}\">Next</button><p id=list></p><script>n = 0</script>");
+    site.fixtures.page("/redrawn", &page);
+    site.open_url("http://shop.test/redrawn").await?;
+    let next = ref_after(&site.read(json!({})).await?, "Next")?;
+    let mut firsts = Vec::new();
+    for round in 1..=8 {
+        site.run(click(&next)).await?;
+        let read = site.read(json!({"maxTokens": 6000})).await?;
+        firsts.push(ref_after(&read, &format!("Item {round} 0"))?);
+    }
+    let fails = async |at: usize| {
+        let step = json!({"steps": briefly(click(&firsts[at]))});
+        anyhow::Ok(site.agent.try_call("do", step).await?.text)
+    };
+    has(&fails(6).await?, &["Item 7 0"])?;
+    let forgotten = fails(0).await?;
+    has(&forgotten, &["is not a ref"])?;
+    lacks(&forgotten, &["Item 1 0"])
+}

@@ -5,6 +5,10 @@ import type { Namer } from "./render";
 import { type Item, keyOf, type Snapshot } from "./snapshot";
 
 const MAX_REFS = 20_000;
+/** Refs outlive their elements, which a page may draw again; this many is a few reads' worth. */
+const MAX_GONE = 400;
+/** A sweep looks at the whole page, so it waits for this many new refs. */
+const SWEEP_EVERY = 50;
 const COUNTER = "lastRef";
 
 /** One counter serves all tabs and outlives the worker, so a number is never given twice. */
@@ -37,18 +41,31 @@ export function identitiesOf(snapshot: Snapshot): Identities {
 export class Refs {
   readonly #identities = new Map<number, Identity>();
   readonly #numbers = new Map<string, number>();
+  #sweepAt = MAX_GONE + SWEEP_EVERY;
 
   identity(ref: number): Identity | undefined {
     return this.#identities.get(ref);
   }
 
   namer(snapshot: Snapshot): Namer {
+    if (this.#identities.size >= this.#sweepAt) this.#sweep(snapshot);
     return (item) => `e${this.#number(item, snapshot)}`;
   }
 
   /** Lets the element that took another's place go on under its ref. */
   inherit(ref: number, item: Item): void {
     this.#numbers.set(slotOf(item), ref);
+  }
+
+  /** Forgets the oldest refs whose elements have left the page. */
+  #sweep({ items }: Snapshot): void {
+    const present = new Set(items.map((item) => this.#numbers.get(slotOf(item))));
+    const gone = [...this.#identities.keys()].filter((ref) => !present.has(ref));
+    for (const ref of gone.slice(0, -MAX_GONE)) this.#identities.delete(ref);
+    for (const [slot, ref] of this.#numbers) {
+      if (!this.#identities.has(ref)) this.#numbers.delete(slot);
+    }
+    this.#sweepAt = Math.min(this.#identities.size + SWEEP_EVERY, MAX_REFS);
   }
 
   #number(item: Item, snapshot: Snapshot): number {
