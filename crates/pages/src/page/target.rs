@@ -8,9 +8,10 @@ const MAX_TARGET_CHARS: usize = 2000;
 const MAX_LOCATOR_BYTES: usize = 16 << 10;
 
 /// The roles that an outline shows. Any other first word is part of a text.
-const ROLES: &str = "alertdialog button checkbox clickable combobox dialog draggable form grid \
-    heading iframe img link listbox menu menuitem menuitemcheckbox menuitemradio navigation option \
-    pane radio radiogroup region searchbox slider spinbutton switch tab table text textbox treeitem";
+const ROLES: &str = "alertdialog button checkbox clickable combobox dialog draggable dropzone \
+    form grid heading icon iframe img link listbox menu menuitem menuitemcheckbox menuitemradio \
+    navigation option pane radio radiogroup region searchbox slider spinbutton switch tab table \
+    text textbox treeitem";
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]

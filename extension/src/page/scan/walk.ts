@@ -5,6 +5,7 @@ import { childrenOf, isFrame, isShown, scannedShadowOf, shadowOf } from "../dom"
 import { observe, resetChanges } from "../dom/activity";
 import { frameIdOf } from "../dom/frames";
 import { elementOf, sweep } from "../dom/nodes";
+import { choicesIn, dropZoneName } from "./choices";
 import { contextInside, rootContext, scrollState } from "./context";
 import {
   describe,
@@ -48,6 +49,8 @@ class Walk {
   readonly out = new Lines();
   readonly fields: Element[] = [];
   readonly #spans = new Spans();
+  /** The items of lists that are clickable as a whole. */
+  readonly #choices = new Set<Element>();
   cut = false;
 
   constructor(private readonly within: Element | undefined) {}
@@ -132,10 +135,13 @@ class Walk {
       return true;
     }
     const scrolled = context.scrolls ? scrollState(element) : undefined;
-    const implied =
-      !scrolled && impliedRole(element, context.cursor === outer.cursor ? "" : context.cursor);
-    if (implied && !outer.muted && !context.transparent && !wrapsControl(element)) {
-      return this.#control(element, element, implied, context);
+    if (!outer.muted && !context.transparent) {
+      const implied = this.#impliedRole(element, outer, context);
+      if (implied && !scrolled) return this.#control(element, element, implied, context);
+      const zone = isBare(element) ? dropZoneName(element) : undefined;
+      if (zone !== undefined) {
+        this.out.element({ role: "dropzone", text: zone, control: true }, element, context);
+      }
     }
     const landmark = role && LANDMARKS.test(role) && !outer.muted ? role : undefined;
     const text = landmark || scrolled ? clip(givenName(element), MAX_VALUE) : "";
@@ -147,6 +153,17 @@ class Walk {
     }
     if (scrolled || (landmark && landmark !== "img" && !context.row)) this.out.break();
     return !OPAQUE.has(element.localName);
+  }
+
+  #impliedRole(element: Element, outer: ScanContext, context: ScanContext): string | undefined {
+    const isChoice = this.#choices.has(element);
+    const role =
+      impliedRole(element, context.cursor === outer.cursor ? "" : context.cursor) ??
+      (isChoice ? "clickable" : undefined);
+    if (!role || wrapsControl(element)) return undefined;
+    const choices = role === "clickable" && !isChoice ? choicesIn(element) : [];
+    for (const choice of choices) this.#choices.add(choice);
+    return choices.length > 0 && !givenName(element) ? undefined : role;
   }
 
   #control(
@@ -213,6 +230,12 @@ function captionedBy(element: Element): Element {
 function isSideBySideLeaf(element: Element, outer: ScanContext): boolean {
   if (!outer.sideBySide || /^h\d$/.test(element.localName)) return false;
   return element.childElementCount === 0 || element.matches("a, button, label, select");
+}
+
+/** Whether it has no content, not even in a shadow root. */
+function isBare(element: Element): boolean {
+  if (element.firstElementChild || OPAQUE.has(element.localName)) return false;
+  return !element.textContent?.trim() && !scannedShadowOf(element);
 }
 
 /** A component that only wraps a real control needs no ref of its own. */
