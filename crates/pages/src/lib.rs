@@ -41,6 +41,7 @@ pub const COMMANDS: &[&Entry] = &[
     Entry::of::<page::Snapshot>(),
     Entry::of::<page::Find>(),
     Entry::of::<page::ExtractText>(),
+    Entry::of::<page::Collect>(),
     Entry::of::<page::Screenshot>(),
     Entry::of::<page::Console>(),
     Entry::of::<page::Network>(),

@@ -21,6 +21,10 @@ pub struct Monitor {
     pub selector: Option<String>,
     /// Code whose value is watched in place of the text.
     pub script: Option<String>,
+    /// Patterns of text that makes no change. None holds a line break.
+    pub ignore: Vec<String>,
+    /// Only new lines make a change.
+    pub added_only: bool,
     /// It observes an open tab, and opens none.
     pub realtime: bool,
     /// Seconds between runs.
@@ -56,12 +60,12 @@ impl Store {
     pub fn put_monitor(&self, monitor: &Monitor) -> Result<i64> {
         let Monitor { slug, owner, browser, url, selector, script, realtime, interval, .. } =
             monitor;
-        let next = monitor.runs.next;
+        let (next, ignored, added_only) = (monitor.runs.next, monitor.ignore.join("\n"), monitor.added_only);
         self.commit(|db| {
             db.execute(
                 "REPLACE INTO monitors (slug, owner, browser, url, selector, script, realtime, \
-                 interval, next_run) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                params![slug, owner, browser, url, selector, script, realtime, interval, next],
+                 interval, next_run, ignored, added_only) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                params![slug, owner, browser, url, selector, script, realtime, interval, next, ignored, added_only],
             )?;
             Ok(db.last_insert_rowid())
         })
@@ -70,7 +74,8 @@ impl Store {
     /// Every monitor, by slug.
     pub fn monitors(&self) -> Result<Vec<Monitor>> {
         let sql = "SELECT id, slug, owner, browser, url, selector, script, realtime, interval, \
-                   active, last_run, next_run, failures, error FROM monitors ORDER BY slug";
+                   active, last_run, next_run, failures, error, ignored, added_only \
+                   FROM monitors ORDER BY slug";
         self.rows(sql, [], |row| {
             Ok(Monitor {
                 id: row.get(0)?,
@@ -80,6 +85,8 @@ impl Store {
                 url: row.get(4)?,
                 selector: row.get(5)?,
                 script: row.get(6)?,
+                ignore: row.get::<_, String>(14)?.lines().map(str::to_owned).collect(),
+                added_only: row.get(15)?,
                 realtime: row.get(7)?,
                 interval: row.get(8)?,
                 active: row.get(9)?,

@@ -3,7 +3,7 @@
 use agentic_tabs_engine::settings::Input;
 use agentic_tabs_engine::{Context, invalid};
 use agentic_tabs_protocol::calls::page::Sites;
-use agentic_tabs_protocol::calls::watch::Code;
+use agentic_tabs_protocol::calls::watch::{CheckSyntax, Code};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 
 const MAX_CODE_BYTES: usize = 256 << 10;
@@ -15,6 +15,15 @@ pub(crate) fn check_code(code: &str) -> Result<(), Fault> {
     match code.trim() {
         "" => Err(invalid("The code is empty.")),
         _ => Ok(()),
+    }
+}
+
+/// Refuses code that does not parse. With no browser to ask, its first run tells.
+pub(crate) async fn check_syntax(cx: &Context, source: &str) -> Result<(), Fault> {
+    let Some(browser) = cx.browsers().all().into_iter().next() else { return Ok(()) };
+    match cx.ask(&browser, CheckSyntax { source: source.to_owned() }).await {
+        Ok(Some(why)) => Err(invalid(&format!("The code does not parse: {why}. Nothing changed."))),
+        Ok(None) | Err(_) => Ok(()),
     }
 }
 

@@ -15,8 +15,6 @@ use tokio::time::{MissedTickBehavior, interval};
 use crate::{adapters, jobs, monitors, scripts};
 
 const TICK: Duration = Duration::from_secs(1);
-/// The most tabs that polling has open at once.
-const MAX_POLLS: usize = 3;
 
 /// What each job remembers between runs. A job that is running holds its own lock.
 struct JobStates<K, M>(HashMap<K, Arc<Mutex<M>>>);
@@ -55,7 +53,7 @@ pub fn has_work(engine: &Engine) -> bool {
 pub async fn run_schedule(engine: Arc<Engine>) {
     let schedule = Arc::new(Mutex::new(Schedule {
         engine: Arc::clone(&engine),
-        polls: Arc::new(Semaphore::new(MAX_POLLS)),
+        polls: Arc::new(Semaphore::new(monitors::MAX_POLLS)),
         monitors: JobStates::new(),
         adapters: JobStates::new(),
         enabled: None,

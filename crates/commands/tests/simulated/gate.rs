@@ -30,7 +30,7 @@ const CALLS: [(Capability, &str, &str); 12] = [
     (Open, "openTabs", r#""supplied":true"#),
     (Open, "act", r#""kind":"navigate""#),
     (Open, "observe stageFile", r#""url":"http"#),
-    (Drive, "stageFile", ""),
+    (Drive, "stageFile collectRows", ""),
     (Drive, "act", r#""kind":"click""#),
     (RunCode, "evaluate runScript", ""),
     (RunCode, "reconcileScripts", r#""source":"#),

@@ -64,6 +64,10 @@ pub(crate) async fn answer(call: Incoming, browser: &mut Browser) {
             )
             .await
         }
+        CollectRows::METHOD => {
+            reply::<CollectRows>(call, json!({"columns": [], "rows": [[text]]})).await
+        }
+        CheckSyntax::METHOD => reply::<CheckSyntax>(call, Value::Null).await,
         FindElements::METHOD => {
             reply::<FindElements>(call, json!({"total": 1, "elements": [element]})).await
         }

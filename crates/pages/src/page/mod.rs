@@ -3,10 +3,12 @@
 
 mod act;
 mod close;
+mod collect;
 mod eval;
 mod inspect;
 mod logs;
 mod read;
+mod saved;
 mod screenshot;
 mod tabs;
 mod target;
@@ -18,6 +20,7 @@ pub(crate) use act::{
 };
 use agentic_tabs_protocol::ErrorCode;
 pub(crate) use close::{CleanupTabs, CloseTab};
+pub(crate) use collect::Collect;
 pub(crate) use eval::Eval;
 pub(crate) use inspect::{Find, GetState};
 pub(crate) use logs::{Console, Network};

@@ -112,6 +112,8 @@ fn read(engine: &str, page: &QueryResult) -> Result<Vec<Hit>, Fault> {
         "shows a CAPTCHA. Ask the person to search there once and solve it"
     } else if !consent.is_empty() || host.starts_with("consent.") {
         "shows a consent page. Ask the person to search there once and answer it"
+    } else if page.status >= 400 && (nothing.is_empty() || page.status != 404) {
+        &format!("answered with HTTP {}. Retry later", page.status)
     } else if !nothing.is_empty() {
         return Ok(hits);
     } else {

@@ -16,6 +16,7 @@ browser_calls! {
     "listOpened": ListOpened => Vec<AgentTab>, |_| Needs::nothing();
     "releasePage": ReleasePage => (), |_| Needs::nothing();
     "readPage": ReadPage => PageView, |call| reading(&mut call.options);
+    "collectRows": CollectRows => CollectedRows, |call| reading(&mut call.options).and(Drive);
     "findElements": FindElements => FoundElements, |call| reading(&mut call.options);
     "recallRef": RecallRef => Signals, |_| Needs::of(Read);
     "describePage": DescribePage => PageState, |call| reading(&mut call.options);
@@ -187,6 +188,32 @@ messages! {
         pub lines_left: u32,
         /// The page is larger than a scan may be, and its end is missing.
         pub cut: bool,
+    }
+
+    /// Scrolls through a table or list, and back again.
+    pub struct CollectRows {
+        pub options: PageCallOptions,
+        pub target: Option<Target>,
+        pub limit: u32,
+        /// The text of the last row that is wanted.
+        pub until: Option<String>,
+    }
+
+    pub struct CollectedRows {
+        /// Empty if the page names none.
+        pub columns: Vec<String>,
+        pub rows: Vec<Vec<String>>,
+        /// How many rows the page says that there are.
+        pub total: Option<u32>,
+        pub stopped_by: Option<CollectStop>,
+    }
+
+    #[derive(Copy, PartialEq, Eq, JsonSchema)]
+    pub enum CollectStop {
+        Limit,
+        Until,
+        Time,
+        Size,
     }
 
     /// Lists what a target means, or failing that the elements that best match its words.

@@ -269,6 +269,8 @@ messages! {
         pub sleep_after: bool,
         /// Answer with the passages that match this, in place of the frames' text.
         pub query: Option<String>,
+        /// So many characters will do, which spares reading every row of a huge table.
+        pub enough: u32,
     }
 
     pub struct PageText {
@@ -279,6 +281,9 @@ messages! {
         pub passages: Option<Vec<String>>,
         /// Why a tab that was to be unloaded again was not.
         pub still_awake: Option<OpenReason>,
+        /// Rows were left out, so a call that asks for more may get more.
+        #[serde(default)]
+        pub abridged: bool,
     }
 
     pub struct FrameText {

@@ -18,6 +18,7 @@ browser_calls! {
     "queryPage": QueryPage => QueryResult, |call| Needs::of(Read).within(&mut call.sites);
     "queryUrl": QueryUrl => QueryResult,
         |call| Needs::of(Read).opening(&call.url).within(&mut call.sites);
+    "checkSyntax": CheckSyntax => Option<String>, |_| Needs::nothing();
     "runScript": RunScript => Ran, |call| running([&mut call.code]);
     "expectScripts": ExpectScripts => Vec<ListedPage>, |_| Needs::nothing();
     "reconcileScripts": ReconcileScripts => Vec<ScriptStart>,
@@ -59,6 +60,11 @@ messages! {
         pub sites: Vec<Sites>,
         /// It may fall back on the debugger when user scripts are off.
         pub debugger: bool,
+    }
+
+    /// Parses code without running it. Answers with what is wrong, if anything.
+    pub struct CheckSyntax {
+        pub source: String,
     }
 
     /// Takes a monitor's reading. Answers with nothing if the page is still at revision `since`.
@@ -129,6 +135,9 @@ messages! {
     pub struct QueryResult {
         pub url: String,
         pub title: String,
+        /// The HTTP status, or 0.
+        #[serde(default)]
+        pub status: u16,
         /// The rows of each lookup.
         pub found: Vec<Vec<FoundRow>>,
     }

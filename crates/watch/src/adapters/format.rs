@@ -7,6 +7,8 @@ use agentic_tabs_planner::Domain;
 use regex_lite::Regex;
 use serde::Deserialize;
 
+use super::selector;
+
 const FORMAT: u32 = 1;
 const MAX_RULES: usize = 20;
 const MAX_FIELDS: usize = 20;
@@ -142,7 +144,8 @@ impl Adapter {
         let mut types = HashSet::new();
         for rule in &adapter.events {
             let is_repeat = !types.insert(&rule.event_type);
-            if let Some(problem) = rule.problem().or(is_repeat.then_some("it is there twice")) {
+            let problem = rule.problem().or(is_repeat.then_some("it is there twice"));
+            if let Some(problem) = problem.map(str::to_owned).or_else(|| rule.bad_selector()) {
                 return Err(format!("event {:?}: {problem}", text::shorten(&rule.event_type, 64)));
             }
         }
@@ -151,6 +154,14 @@ impl Adapter {
 }
 
 impl Rule {
+    fn bad_selector(&self) -> Option<String> {
+        let of_fields = self.fields.values().chain(self.item.values()).map(|field| &field.css);
+        [&self.when, &self.needs, &self.each].into_iter().chain(of_fields).flatten().find_map(|css| {
+            let problem = selector::problem(css)?;
+            Some(format!("{:?} is not a CSS selector: {problem}", text::shorten(css, 100)))
+        })
+    }
+
     fn problem(&self) -> Option<&'static str> {
         let is_word = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
         let all = || self.fields.values().chain(self.item.values());
@@ -206,6 +217,7 @@ mod tests {
             ("fields.n = { pattern = 'a' }", "takes `css` or `from`"),
             ("path = '('", "line 5: this is no regular expression"),
             ("each = 'a'\nitem.a = {}\nfields.count = { css = 'b' }", "name yours otherwise"),
+            ("fields.n = { css = 'p >' }", "is not a CSS selector"),
             ("emit = 'new'", "takes `each`"),
             ("[[events]]\ntype = 'A'", "twice"),
         ] {

@@ -4,6 +4,7 @@
 
 mod format;
 mod reading;
+mod selector;
 mod sweep;
 mod track;
 
@@ -15,7 +16,7 @@ use agentic_tabs_engine::{matching, text};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use format::Adapter;
 use serde::Serialize;
-pub(super) use sweep::Sweeper;
+pub(super) use sweep::{Sweeper, unmatched};
 
 const MAX_BYTES: u64 = 64 << 10;
 

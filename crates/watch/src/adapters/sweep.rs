@@ -1,9 +1,10 @@
 //! One pass of one adapter over the tabs of its site, and the events that follow.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use agentic_tabs_bridge::lock;
 use agentic_tabs_engine::clock::now;
 use agentic_tabs_engine::{Browser, Capability, Context, Engine};
 use agentic_tabs_protocol::calls::watch::{ListPages, ListedPage, QueryPage};
@@ -37,6 +38,16 @@ pub(crate) struct Sweeper {
     unsettled: HashMap<(String, String), (Step, u32)>,
     /// By event type: since when its signals have been lost.
     lost: HashMap<String, Instant>,
+}
+
+/// The adapters that have found their signals on some page since the hub started.
+#[derive(Default)]
+struct Matched(Mutex<HashSet<String>>);
+
+/// Those of the adapters that have not. If a site moves its page, nothing else shows it.
+pub(crate) fn unmatched(engine: &Engine, names: &[String]) -> Vec<String> {
+    let matched = lock(&engine.state::<Matched>().0);
+    names.iter().filter(|name| !matched.contains(*name)).cloned().collect()
 }
 
 /// A tab, with a reading for each rule unless it could not be read.
@@ -135,6 +146,7 @@ impl Sweeper {
         }
         if !steps.is_empty() {
             lost = None;
+            lock(&run.cx.engine.state::<Matched>().0).insert(run.name.to_owned());
             run.clear_stale(&rule.event_type)?;
         }
         for (subject, old) in states.iter().filter(|(subject, _)| !open.contains(subject)) {

@@ -10,9 +10,11 @@ use agentic_tabs_protocol::calls::TabKey;
 use agentic_tabs_protocol::calls::watch::{Content, ListPages, ListedPage, Observe, PageSource};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::{Event, Monitor, Runs};
+use jiff::Zoned;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
+use super::noise::Noise;
 use super::{MonitorRegister, diff, pages};
 use crate::code::code_for;
 use crate::feed;
@@ -167,6 +169,8 @@ pub(super) fn save_result(
     }
     match reading {
         Ok(Observed::Unchanged) => return Ok(false),
+        // Its tab gave way to a change to the tab strip, which is nothing to tell of.
+        Err(Fault { code: ErrorCode::Busy, .. }) => return Ok(false),
         // In these two cases it stays due, and so runs as soon as it can.
         Ok(Observed::Refused(fault)) => monitor.runs.error = Some(message(&fault)),
         Err(fault) if is_obstacle(monitor, &fault) => monitor.runs.error = Some(message(&fault)),
@@ -187,10 +191,13 @@ pub(super) fn save_result(
                 Some(old) if old == content => {}
                 // The baseline stays, so the changes of a noisy page add up to one later event.
                 Some(_) if feed::quota_left(cx, &monitor.stream())? == 0 => seen.read = None,
-                old => {
-                    event = old.map(|old| change(monitor, &old, &content));
-                    baseline = Some(content);
+                Some(old) => {
+                    event = change(monitor, &old, &content)?;
+                    // A line that leaves must leave the baseline too, to be new when it returns.
+                    let has_shrunk = monitor.added_only && differs(monitor, &old, &content)?;
+                    baseline = (event.is_some() || has_shrunk).then_some(content);
                 }
+                None => baseline = Some(content),
             }
         }
     }
@@ -206,9 +213,9 @@ pub(super) fn save_result(
 
 /// Whether the monitor could not look at all, which is no failure of its page.
 fn is_obstacle(monitor: &Monitor, fault: &Fault) -> bool {
-    use ErrorCode::{Busy, NotConnected, NotFound, Paused, TabAsleep, TabChanged};
+    use ErrorCode::{NotConnected, NotFound, Paused, TabAsleep, TabChanged};
     match fault.code {
-        NotConnected | Paused | Busy => true,
+        NotConnected | Paused => true,
         NotFound | TabAsleep | TabChanged => monitor.realtime,
         _ => false,
     }
@@ -230,13 +237,21 @@ pub(crate) fn longest_wait(monitor: &Monitor) -> i64 {
     if monitor.realtime { 30 } else { monitor.interval.max(3600) }
 }
 
-fn change(monitor: &Monitor, old: &str, new: &str) -> Event {
+fn change(monitor: &Monitor, old: &str, new: &str) -> Result<Option<Event>, Fault> {
     let value = |json| serde_json::from_str::<Value>(json).unwrap_or_default();
     let data = match monitor.script {
-        Some(_) => json!({"value": value(new), "previous": value(old)}),
-        None => json!(diff::between(old, new)),
+        Some(_) => Some(json!({"value": value(new), "previous": value(old)})),
+        None => diff::between(old, new, &noise(monitor)?, monitor.added_only).map(|it| json!(it)),
     };
-    event_of(monitor, "MONITOR_CHANGED", &data)
+    Ok(data.map(|data| event_of(monitor, "MONITOR_CHANGED", &data)))
+}
+
+fn differs(monitor: &Monitor, old: &str, new: &str) -> Result<bool, Fault> {
+    Ok(diff::between(old, new, &noise(monitor)?, false).is_some())
+}
+
+fn noise(monitor: &Monitor) -> Result<Noise, Fault> {
+    Noise::new(&monitor.ignore, &Zoned::now())
 }
 
 fn event_of(monitor: &Monitor, event_type: &str, data: &Value) -> Event {
@@ -282,6 +297,13 @@ mod tests {
         assert_eq!(waits, [1200, 2400, 3600, 3600, 3600]);
         assert_eq!(bench.run(Ok(Observed::Content("a".into()))), 600);
         assert_eq!(bench.events(), ["MONITOR_FAILING"]);
+    }
+
+    #[test]
+    fn giving_way_to_the_organizer_is_no_error() {
+        let mut bench = Bench::new();
+        bench.run(Err(ErrorCode::Busy.fault("Tabs are being arranged.")));
+        assert_eq!(bench.1.runs, Runs::default());
     }
 
     #[test]

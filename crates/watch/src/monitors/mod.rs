@@ -2,6 +2,8 @@
 
 mod check;
 mod diff;
+mod load;
+mod noise;
 mod pages;
 
 use std::fmt;
@@ -14,9 +16,12 @@ use agentic_tabs_engine::{
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::{Monitor, Runs};
 pub(super) use check::{LastSeen, check, longest_wait};
+use jiff::Zoned;
+pub(super) use load::MAX_POLLS;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::noise::Noise;
 use crate::adapters;
 use crate::code::check_code;
 use crate::slug::{Removed, Slug, switched_off};
@@ -37,6 +42,12 @@ pub(crate) struct MonitorRegister {
     interval_min: Option<f64>,
     /// Watch only the text of this CSS selector
     selector: Option<String>,
+    /// Regular expressions for text that is no change. Clocks and "3 minutes ago" never are
+    #[serde(default)]
+    ignore: Vec<String>,
+    /// Report only new lines
+    #[serde(default)]
+    added_only: bool,
     /// Watch the value of this JavaScript, not text
     monitor_script: Option<String>,
     /// Observe the open tab at this URL, with no reload. Default for chat apps
@@ -52,6 +63,10 @@ pub(crate) struct Listed {
     interval_min: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     selector: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ignore: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    added_only: bool,
     #[serde(skip_serializing_if = "is_default")]
     has_script: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -68,6 +83,9 @@ pub(crate) struct Listed {
     failures: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     last_error: Option<String>,
+    /// Set when the monitors ask for more polls than can be made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
 }
 
 impl Command for MonitorRegister {
@@ -91,6 +109,10 @@ impl Command for MonitorRegister {
         if self.selector.as_ref().is_some_and(|selector| selector.len() > 2000) {
             return Err(ErrorCode::LimitExceeded.fault("A selector is at most 2,000 bytes."));
         }
+        if self.monitor_script.is_some() && (self.added_only || !self.ignore.is_empty()) {
+            return Err(invalid("ignore and addedOnly are for text. A script filters for itself."));
+        }
+        Noise::new(&self.ignore, &Zoned::now())?;
         self.monitor_script.as_deref().map_or(Ok(()), check_code)
     }
 
@@ -110,6 +132,8 @@ impl Command for MonitorRegister {
             url,
             selector: self.selector.map(|css| css.trim_start_matches("css=").to_owned()),
             script: self.monitor_script,
+            ignore: self.ignore,
+            added_only: self.added_only,
             interval: (self.interval_min.unwrap_or(DEFAULT_MINUTES) * 60.0).round() as i64,
             active: true,
             ..Monitor::default()
@@ -142,7 +166,8 @@ impl Command for MonitorRegister {
         monitor.id = cx.store(|store| store.put_monitor(&monitor))?;
         cx.store(|store| store.save_run(&monitor, baseline.as_deref(), None))?;
         check::save_result(cx, &mut monitor, reading, &mut seen)?;
-        Ok(monitor.into())
+        let warning = load::overload(others.iter().chain([&monitor]));
+        Ok(Listed { warning, ..monitor.into() })
     }
 }
 
@@ -160,6 +185,12 @@ pub(crate) struct Monitors {
     /// The site adapters that the person has switched on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     adapters: Vec<String>,
+    /// Those of them that have found nothing on any page since the hub started.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unmatched_adapters: Vec<String>,
+    /// Set when the monitors ask for more polls than can be made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
     monitors: Vec<Listed>,
 }
 
@@ -173,12 +204,14 @@ impl Command for MonitorList {
 
     async fn run(self, cx: &Context) -> Result<Monitors, Fault> {
         let mut all = cx.store(|store| store.monitors())?;
+        let warning = load::overload(&all);
         all.retain(|monitor| !cx.permissions.hides(&monitor.url));
         let total = all.len();
         let (monitors, next_cursor) =
             paging::page(all.into_iter().map(Listed::from), self.cursor.as_deref(), None)?;
         let adapters = adapters::enabled(&cx.settings);
-        Ok(Monitors { total, next_cursor, adapters, monitors })
+        let unmatched_adapters = adapters::unmatched(&cx.engine, &adapters);
+        Ok(Monitors { total, next_cursor, adapters, unmatched_adapters, warning, monitors })
     }
 }
 
@@ -231,9 +264,11 @@ impl From<Monitor> for Listed {
         let is_scheduled = monitor.active && (!monitor.realtime || failures > 0);
         Self {
             slug: monitor.slug,
-            url: text::shorten(&monitor.url, 200),
+            url: text::shorten(&pages::without_parameters(&monitor.url), 100),
             interval_min: (monitor.interval as f64 / 0.6).round() / 100.0,
             selector: monitor.selector.map(|selector| text::shorten(&selector, 100)),
+            ignore: monitor.ignore.iter().map(|pattern| text::shorten(pattern, 40)).collect(),
+            added_only: monitor.added_only,
             has_script: monitor.script.is_some(),
             realtime: monitor.realtime,
             off: !monitor.active,
@@ -242,6 +277,7 @@ impl From<Monitor> for Listed {
             next_run: is_scheduled.then(|| clock::timestamp(next)),
             failures,
             last_error: error,
+            warning: None,
         }
     }
 }
@@ -251,6 +287,10 @@ impl fmt::Display for Listed {
         write!(f, "{} watches {}", self.slug, self.url)?;
         self.selector.iter().try_for_each(|selector| write!(f, " ({selector})"))?;
         f.write_str(if self.has_script { " by script" } else { "" })?;
+        f.write_str(if self.added_only { " for new lines" } else { "" })?;
+        if !self.ignore.is_empty() {
+            write!(f, " ignoring {:?}", self.ignore)?;
+        }
         match self.realtime {
             true => write!(f, " in realtime for {}", self.owner)?,
             false => write!(f, " every {} min for {}", self.interval_min, self.owner)?,
@@ -258,7 +298,8 @@ impl fmt::Display for Listed {
         f.write_str(if self.off { "; switched off" } else { "" })?;
         self.last_run.iter().try_for_each(|at| write!(f, "; last run {at}"))?;
         self.next_run.iter().try_for_each(|at| write!(f, "; next run {at}"))?;
-        self.last_error.iter().try_for_each(|error| write!(f, "; last error {error:?}"))
+        self.last_error.iter().try_for_each(|error| write!(f, "; last error {error:?}"))?;
+        self.warning.iter().try_for_each(|warning| write!(f, "\n{warning}"))
     }
 }
 
@@ -268,6 +309,11 @@ impl fmt::Display for Monitors {
         if !self.adapters.is_empty() {
             writeln!(f, "Site adapters that are on: {}", self.adapters.join(", "))?;
         }
+        if !self.unmatched_adapters.is_empty() {
+            let names = self.unmatched_adapters.join(", ");
+            writeln!(f, "No page has matched these yet; it may be closed or have moved: {names}")?;
+        }
+        self.warning.iter().try_for_each(|warning| writeln!(f, "{warning}"))?;
         self.monitors.iter().try_for_each(|monitor| writeln!(f, "{monitor}"))
     }
 }

@@ -2,7 +2,7 @@
 
 use agentic_tabs_engine::matching::bare;
 use agentic_tabs_protocol::calls::watch::{Content, Observation};
-use url::Url;
+use url::{Position, Url};
 
 use crate::feed::source_of;
 
@@ -24,6 +24,14 @@ pub(super) fn shows(url: &str, watched: &str) -> bool {
         && below.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         && page.query_pairs().all(|pair| tab.query_pairs().any(|own| own == pair))
         && tab.fragment().unwrap_or_default().starts_with(page.fragment().unwrap_or_default())
+}
+
+/// The address with `…` for its query and fragment and without credentials: any may hold a token.
+pub(super) fn without_parameters(url: &str) -> String {
+    let Ok(url) = Url::parse(url) else { return String::new() };
+    let mark = url[Position::AfterPath..].chars().next().map(|sign| format!("{sign}…"));
+    let place = &url[Position::BeforeHost..Position::AfterPath];
+    format!("{}://{place}{}", url.scheme(), mark.unwrap_or_default())
 }
 
 pub(super) fn is_login_url(url: &str) -> bool {

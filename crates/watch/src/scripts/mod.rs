@@ -19,7 +19,7 @@ pub(crate) use run::ScriptRun;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::code::check_code;
+use crate::code::{check_code, check_syntax};
 use crate::slug::{Removed, Slug, switched_off};
 
 const MAX_SCRIPTS: usize = 100;
@@ -97,6 +97,7 @@ impl Command for ScriptLoad {
     async fn run(self, cx: &Context) -> Result<Listed, Fault> {
         let (Slug(id), domain) = (self.id, input::domain(&self.domain)?.to_string());
         cx.authorize_site(&format!("https://{domain}/"))?;
+        check_syntax(cx, &self.code).await?;
         let scripts = cx.store(|store| store.scripts())?;
         for stopped in scripts.iter().filter(|script| script.stopped_by_person) {
             // Under another name, it would still be the script that the person switched off.

@@ -185,6 +185,8 @@ impl GetTabContent {
 
         let is_claimed = cx.is_claimed(tab.id);
         call.query = self.query().map(str::to_owned);
+        let end = self.offset.saturating_add(self.max_chars.unwrap_or(DEFAULT_CHARS));
+        call.enough = end.min(MAX_CHARS) as u32;
         call.sleep_after = self.wake && self.sleep_after && !is_claimed;
         let page = read_page(cx, browser, call).await?;
         content.no_match = page.passages.as_ref().is_some_and(Vec::is_empty);
@@ -194,7 +196,7 @@ impl GetTabContent {
         };
         let whole = Arc::<str>::from(text_of(&page));
         self.excerpt(&whole, sharers, content);
-        copies.replace(source, content.truncated.then_some(whole));
+        copies.replace(source, (content.truncated && !page.abridged).then_some(whole));
         Ok(())
     }
 
@@ -247,6 +249,7 @@ fn plain_read(cx: &Context, browser: &Browser, tab: &Tab) -> Result<ReadText, Fa
         thaw: cx.work_check().thaw,
         sleep_after: false,
         query: None,
+        enough: DEFAULT_CHARS as u32,
     })
 }
 

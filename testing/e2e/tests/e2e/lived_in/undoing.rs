@@ -191,6 +191,7 @@ async fn an_operation_outlasts_a_jump_of_the_clock_and_the_first_format() -> Res
         ALTER TABLE successors DROP guessed; ALTER TABLE stashed_tabs DROP supplied;
         DROP TABLE stash_changes; ALTER TABLE stashes DROP note; ALTER TABLE stashed_tabs DROP note;
         ALTER TABLE stashed_tabs DROP place; ALTER TABLE stashed_tabs DROP filed_by;
+        ALTER TABLE monitors DROP ignored; ALTER TABLE monitors DROP added_only;
         ALTER TABLE scripts DROP stopped_by_person; PRAGMA user_version = 1";
     for sql in ["UPDATE operations SET started_at = started_at - 400 * 86400", to_format_1] {
         world.organize(json!({})).await?;
