@@ -1,11 +1,14 @@
 //! Who ran what, where, and with what outcome. Arguments are never kept.
 
-use rusqlite::params;
+use std::ops::ControlFlow;
+
+use rusqlite::{Row, params};
 
 use crate::{Result, Store};
 
 /// The log keeps this many of the latest entries.
 const MAX_ENTRIES: i64 = 100_000;
+const NEWEST_FIRST: &str = "SELECT at, client, command, sites, outcome FROM audit ORDER BY id DESC";
 
 /// One command that reached the gate.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,20 +48,31 @@ impl Store {
 
     /// The latest `limit` entries, newest first.
     pub fn audit_log(&self, limit: u32) -> Result<Vec<AuditEntry>> {
-        self.rows(
-            "SELECT at, client, command, sites, outcome FROM audit ORDER BY id DESC LIMIT ?",
-            [limit],
-            |row| {
-                let sites =
-                    row.get::<_, String>(3)?.split_whitespace().map(str::to_owned).collect();
-                Ok(AuditEntry {
-                    at: row.get(0)?,
-                    client: row.get(1)?,
-                    command: row.get(2)?,
-                    sites,
-                    outcome: row.get(4)?,
-                })
-            },
-        )
+        self.rows(&format!("{NEWEST_FIRST} LIMIT ?"), [limit], entry)
     }
+
+    /// Shows `visit` the entries, newest first, until it has seen enough.
+    pub fn scan_audit_log(
+        &self,
+        mut visit: impl FnMut(AuditEntry) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.read(|db| {
+            for entry in db.prepare_cached(NEWEST_FIRST)?.query_and_then([], entry)? {
+                if visit(entry?).is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+fn entry(row: &Row) -> Result<AuditEntry> {
+    Ok(AuditEntry {
+        at: row.get(0)?,
+        client: row.get(1)?,
+        command: row.get(2)?,
+        sites: row.get::<_, String>(3)?.split_whitespace().map(str::to_owned).collect(),
+        outcome: row.get(4)?,
+    })
 }

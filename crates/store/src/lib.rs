@@ -86,6 +86,9 @@ pub enum StoreError {
     /// A stored value could not be read.
     #[error("a stored record is unreadable: {0}")]
     Record(#[from] serde_json::Error),
+    /// The text that a search reads could not be packed or unpacked.
+    #[error("the text of kept tabs is unreadable: {0}")]
+    SearchText(#[from] postcard::Error),
     /// A damaged file could not be moved away.
     #[error("it is damaged and could not be set aside: {0}")]
     SetAside(#[from] std::io::Error),
@@ -149,7 +152,7 @@ impl Store {
                 connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             unwritten.iter().try_for_each(|ending| ending.write(&transaction))?;
             let value = work(&transaction)?;
-            search::fold_new_rows(&transaction)?;
+            search::pack_changed_blocks(&transaction)?;
             transaction.commit()?;
             connection.pragma_update(None, "synchronous", "NORMAL")?;
             Ok(value)

@@ -90,7 +90,7 @@ fn prepare(mut db: Connection, migrations: &[&str]) -> Result<Connection> {
     }
     transaction
         .execute("UPDATE operations SET state = 'interrupted' WHERE state = 'running'", [])?;
-    search::fold_new_rows(&transaction)?;
+    search::pack_changed_blocks(&transaction)?;
     transaction.commit()?;
     db.pragma_update(None, "synchronous", "NORMAL")?;
     Ok(db)

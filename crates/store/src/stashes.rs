@@ -86,6 +86,13 @@ impl Store {
         self.rows(&format!("SELECT {TAB} FROM stashed_tabs {OF_STASH}"), [name], read_tab)
     }
 
+    /// The names of the latest `limit` stashes. Unlike [`stashes`](Self::stashes), it counts nothing.
+    pub fn stash_names(&self, limit: u32) -> Result<Vec<String>> {
+        let sql = "SELECT name FROM stashes AS s WHERE EXISTS \
+            (SELECT 1 FROM stashed_tabs WHERE stash = s.id) ORDER BY saved_at DESC, id DESC LIMIT ?";
+        self.rows(sql, [limit], |row| Ok(row.get(0)?))
+    }
+
     /// Like [`stashed_tabs`](Self::stashed_tabs), with all that is kept of each.
     pub fn stash_items(&self, name: &str) -> Result<Vec<(ItemId, StashItem)>> {
         self.rows(&format!("{ITEMS} {OF_STASH}"), [name], read_item)

@@ -126,6 +126,21 @@ fn an_item_keeps_its_own_time_and_its_number_follows_the_stash() {
 }
 
 #[test]
+fn tabs_of_any_length_keep_their_order_across_blocks() {
+    let store = Store::at(":memory:");
+    let mut tabs: Vec<StashedTab> = (0..200).map(|n| page(&format!("Page {n}"))).collect();
+    tabs[64].url += &"LONG".repeat(5000);
+    store.stash("Later", &tabs, 1).unwrap();
+    let first_block = store.stash_items("Later").unwrap().into_iter().take(63);
+    let edits = first_block.map(|(id, _)| (StashEdit::Remove(id), ChangeCause::Asked)).collect();
+    store.edit_stash("Later", edits, None, None).unwrap();
+    let expected = (1..).zip(&tabs[63..]).map(|(item, StashedTab { title, url, .. })| {
+        (Origin::Stashed { stash: 0, item }, 1, format!("{title}|{url}|").to_lowercase())
+    });
+    assert_eq!(kept(&store), expected.collect::<Vec<_>>());
+}
+
+#[test]
 fn a_tab_that_was_spared_after_all_is_not_among_the_closed() {
     let store = Store::at(":memory:");
     let mut record = closing(&["Spared".into(), "Gone".into(), "Later".into()]);
@@ -152,7 +167,7 @@ fn saved_tabs_are_followed_whichever_program_writes_them() {
         (Origin::ByHand(None), 1798000007, "elan|https://a.test/e|".into()),
     ];
     let unfolded = || {
-        let sql = "SELECT count(*) FROM search_text WHERE text IS NULL";
+        let sql = "SELECT count(*) FROM search_blocks WHERE tabs IS NULL";
         other.query_row(sql, [], |row| row.get::<_, u32>(0)).unwrap()
     };
     assert_eq!((kept(&store), unfolded()), (expected.to_vec(), 1));

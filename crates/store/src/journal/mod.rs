@@ -204,6 +204,18 @@ impl Store {
         })
     }
 
+    /// Notes what an operation is for, in words for the person.
+    pub fn summarize(&self, id: OperationId, summary: &str) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO operation_summaries VALUES (?, ?)";
+        self.with(|db| Ok(db.execute(sql, params![id.0, summary]).map(drop)?))
+    }
+
+    /// What [`summarize`](Self::summarize) noted.
+    pub fn summary(&self, id: OperationId) -> Result<Option<String>> {
+        let sql = "SELECT summary FROM operation_summaries WHERE operation = ?";
+        Ok(self.rows(sql, [id.0], |row| Ok(row.get(0)?))?.pop())
+    }
+
     /// Journals an operation that fell short as running again.
     pub fn resume(&self, id: OperationId, record: &Record, details: &RecordDetails) -> Result<()> {
         self.commit(|db| {

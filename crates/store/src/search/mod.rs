@@ -3,17 +3,16 @@
 //! It is a plain table and no full-text index. A word matches inside another and may be one letter
 //! long, and every match is counted and ranked, so the slowest searches read each row either way.
 
+mod blocks;
+
 use std::collections::BTreeMap;
 
-use agentic_tabs_planner::GroupStyle;
 use agentic_tabs_protocol::folding::{fold, searchable};
-use rusqlite::{Connection, OptionalExtension, Row, params};
+pub(crate) use blocks::pack_changed_blocks;
+use blocks::{CLOSED, STASHED, read_tab};
+use rusqlite::{Connection, Row};
 
 use crate::{OperationId, Result, Store};
-
-/// The values of `search_text.source`. The third is for saved tabs.
-const STASHED: u8 = 0;
-const CLOSED: u8 = 1;
 
 /// Names a kept tab for the length of one [`Store::search`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,36 +121,32 @@ impl KeptTabs<'_> {
             .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
             .collect::<rusqlite::Result<_>>()?;
 
-        let sql =
-            "SELECT source, item, owner, at, url, text FROM search_text ORDER BY source, item";
-        let mut select = self.db.prepare_cached(sql)?;
-        let mut rows = select.query([])?;
-        while let Some(row) = rows.next()? {
-            let id = KeptId { source: row.get(0)?, item: row.get(1)? };
-            let (origin, at) = match (id.source, row.get::<_, Option<i64>>(2)?, row.get(3)?) {
+        blocks::for_each(self.db, |id, packed| {
+            let (origin, at) = match (id.source, packed.owner, packed.at) {
                 (STASHED, Some(owner), Some(at)) => {
-                    let Some(&stash) = stashes.get(&owner) else { continue };
+                    let Some(&stash) = stashes.get(&owner) else { return Ok(()) };
                     counts[stash] += 1;
                     (Origin::Stashed { stash, item: counts[stash] }, at)
                 }
-                (CLOSED, _, Some(at)) => (Origin::Operation(OperationId(row.get(2)?)), at),
+                (CLOSED, Some(owner), Some(at)) => {
+                    (Origin::Operation(OperationId(owner as u32)), at)
+                }
                 (_, session, Some(at)) => (Origin::ByHand(session), at),
                 (_, Some(session), None) => {
                     (Origin::Session(session), saved_at.get(&session).copied().unwrap_or_default())
                 }
-                (_, None, None) => continue,
+                (_, None, None) => return Ok(()),
             };
             let mut show = |url: Option<&str>, lines: &str| {
                 let text = Folded::from_lines(lines);
                 visit(KeptRow { id, origin, at, url: url.unwrap_or(text.url), text });
             };
-            match text_in(row, 5)? {
-                Some(lines) => show(text_in(row, 4)?, lines),
-                // Another program has written it since our last commit.
+            match packed.lines {
+                Some(lines) => show(packed.url, lines),
                 None => self.tab(id)?.iter().for_each(|tab| show(Some(&tab.url), &tab.lines())),
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// The tab that `id` names, unless another program has just deleted it.
@@ -181,48 +176,4 @@ impl<'a> Folded<'a> {
         let (url, labels) = first_line(rest);
         Self { title, url, labels, lines }
     }
-}
-
-/// Writes the text that the triggers have left out.
-pub(crate) fn fold_new_rows(db: &Connection) -> Result<()> {
-    let sql = "SELECT source, item FROM search_text INDEXED BY search_text_to_fold \
-        WHERE text IS NULL";
-    let ids: Vec<KeptId> = db
-        .prepare_cached(sql)?
-        .query_map([], |row| Ok(KeptId { source: row.get(0)?, item: row.get(1)? }))?
-        .collect::<rusqlite::Result<_>>()?;
-    for id in ids {
-        let Some(tab) = read_tab(db, id)? else {
-            db.prepare_cached("DELETE FROM search_text WHERE source = ? AND item = ?")?
-                .execute(params![id.source, id.item])?;
-            continue;
-        };
-        let lines = tab.lines();
-        let url = Some(&tab.url).filter(|url| *url != Folded::from_lines(&lines).url);
-        db.prepare_cached(
-            "UPDATE search_text SET url = ?, text = ? WHERE source = ? AND item = ?",
-        )?
-        .execute(params![url, lines, id.source, id.item])?;
-    }
-    Ok(())
-}
-
-fn read_tab(db: &Connection, id: KeptId) -> Result<Option<KeptTab>> {
-    let sql = match id.source {
-        STASHED => "SELECT url, title, group_style, note FROM stashed_tabs WHERE id = ?",
-        CLOSED => "SELECT url, title, group_style, NULL FROM closed_tabs WHERE id = ?",
-        _ => "SELECT url, title, group_style, NULL FROM saved_tabs WHERE id = ?",
-    };
-    let tab = |row: &Row| {
-        // Every commit comes through here, so an unreadable style must not fail it.
-        let style = text_in(row, 2)?.and_then(|json| serde_json::from_str::<GroupStyle>(json).ok());
-        let group = style.map(|style| style.title).filter(|title| !title.is_empty());
-        Ok(KeptTab { url: row.get(0)?, title: row.get(1)?, group, note: row.get(3)? })
-    };
-    Ok(db.prepare_cached(sql)?.query_row([id.item], tab).optional()?)
-}
-
-/// A column's text, without a copy.
-fn text_in<'a>(row: &'a Row, column: usize) -> rusqlite::Result<Option<&'a str>> {
-    Ok(row.get_ref(column)?.as_str_or_null()?)
 }
