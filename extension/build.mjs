@@ -29,6 +29,7 @@ await build({
     background: "src/background/index.ts",
     dashboard: "src/ui/dashboard/index.tsx",
     engine: "src/page/engine.ts",
+    panel: "src/ui/panel/index.tsx",
     popup: "src/ui/popup.ts",
   },
 });

@@ -53,7 +53,11 @@ pub(crate) fn run(command: Command) -> Result<()> {
             say("Paired. The extension connects within a few seconds of an agent starting.")
         }
         Command::Stop => {
-            say(if session()?.stop()? { "The hub has stopped." } else { "No hub is running." })
+            say(if session()?.stop()? { "The hub has stopped." } else { "No hub is running." })?;
+            match install::Installation::of(&environment.home).is_ok_and(|it| it.autostarts()) {
+                true => say("A running browser starts it again; `setup --no-autostart` ends that."),
+                false => Ok(()),
+            }
         }
         Command::Uninstall { purge } => install::uninstall(&environment, purge),
         Command::Completions { shell } => {

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
 use agentic_tabs_bridge::Watch;
-use agentic_tabs_hub::{Environment, Follower, Link};
+use agentic_tabs_hub::{COMMAND_LINE, Environment, Follower, Link};
 use agentic_tabs_protocol::calls::hub::Outcome;
 use agentic_tabs_protocol::{Fault, Progress};
 use anyhow::{Result, bail};
@@ -26,7 +26,11 @@ impl Session {
         // A thread of its own keeps the heartbeat going while a person reads a question.
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-        Ok(Self { link: Link::new(environment.clone(), "cli").patient(), runtime })
+        Ok(Self { link: Link::new(environment.clone(), COMMAND_LINE).patient(), runtime })
+    }
+
+    pub(crate) fn start_hub(&self) -> Result<(), Fault> {
+        self.runtime.block_on(self.link.start_hub())
     }
 
     /// Runs a command, with a progress bar if it reports any. Ctrl-C then stops it between batches.

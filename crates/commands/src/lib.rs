@@ -8,6 +8,7 @@ mod catalog;
 mod dashboard;
 mod health;
 mod help;
+mod run;
 mod services;
 
 pub use catalog::CATALOG;

@@ -7,13 +7,14 @@ use agentic_tabs_bridge::{Incoming, Peer, Reporter};
 use agentic_tabs_engine::clock::{DAY, now};
 use agentic_tabs_engine::{Client, ClientKind, Context, Effect, Engine, operation};
 use agentic_tabs_organizer as organizer;
+use agentic_tabs_protocol::Fault;
 use agentic_tabs_protocol::calls::hub::{Outcome, Run};
-use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::Store;
 use agentic_tabs_watch as watch;
 
 use crate::catalog::CATALOG;
 use crate::dashboard;
+use crate::run::run;
 
 /// An engine with every feature. Clones share it.
 #[derive(Clone)]
@@ -79,16 +80,18 @@ impl Services {
         call: Run,
         reporter: Reporter,
     ) -> Result<Outcome, Fault> {
-        let command = CATALOG.find(&call.command)?;
-        let args = serde_json::from_str(call.args.get()).map_err(|error| {
-            ErrorCode::InvalidArgument.fault(format!("The arguments are unreadable: {error}."))
-        })?;
         let mut cx = Context::new(Arc::clone(&self.engine), client, reporter);
         cx.is_patient = call.patient;
-        let result = cx.deliver(agentic_tabs_pages::perform(&cx, command, args).await);
-        if matches!(command.effect, Effect::Change | Effect::Destroy) {
-            organizer::announce_projects(&self.engine).await;
+        let command = CATALOG.find(&call.command)?;
+        if command.effect != Effect::Status {
+            dashboard::refuse_if_stopped(&cx).inspect_err(|it| cx.audit(command.name, Some(it)))?;
         }
+        let result = run(&cx, command.name, call.args.get()).await.map_err(|fault| {
+            match dashboard::refuse_if_stopped(&cx) {
+                Err(stopped) => fault.and(stopped.message),
+                Ok(()) => fault,
+            }
+        });
         // A notice is given once, so it is kept from the popup's polls and from a caller that left.
         if cx.client.kind == ClientKind::Extension || cx.reporter.is_abandoned() {
             return result;
@@ -106,6 +109,16 @@ impl Services {
         dashboard::serve(&Context::new(self.engine, client, call.reporter()), call).await;
     }
 
+    /// Notes in the audit log what the person did outside the catalog, such as changing a setting.
+    pub fn audit(&self, client: Arc<Client>, what: &str, fault: Option<&Fault>) {
+        Context::new(Arc::clone(&self.engine), client, Reporter::default()).audit(what, fault);
+    }
+
+    /// Notes that an agent has connected at some time. Returns whether that is news.
+    pub fn note_agent_met(&self) -> bool {
+        dashboard::note_agent_met(&self.engine)
+    }
+
     /// Serves a page load or a script's event, from the browser at the other end of `peer`.
     pub async fn handle_event(self, peer: Peer, call: Incoming) {
         watch::handle_event(self.engine, peer, call).await;
@@ -116,10 +129,11 @@ impl Services {
         organizer::handle_notice(self.engine, peer, call).await;
     }
 
-    /// Follows projects and sessions, and runs the watchers, until the hub is stopping.
+    /// Follows projects, sessions and menus, and runs the watchers, until the hub is stopping.
     pub async fn run_schedule(self) {
         tokio::spawn(organizer::follow_projects(Arc::clone(&self.engine)));
         tokio::spawn(organizer::follow_sessions(Arc::clone(&self.engine)));
+        tokio::spawn(dashboard::follow_menus(Arc::clone(&self.engine)));
         watch::run_schedule(self.engine).await;
     }
 

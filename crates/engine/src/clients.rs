@@ -7,6 +7,9 @@ use agentic_tabs_bridge::lock;
 
 use crate::slots::Slots;
 
+/// The name under which the person's own commands are recorded.
+pub const PERSON: &str = "extension";
+
 /// One connection that runs commands. It leaves the list of clients when the last clone drops.
 pub struct Client {
     pub name: String,
@@ -39,7 +42,12 @@ pub struct Clients(Mutex<Vec<Weak<Client>>>);
 
 impl Clients {
     pub fn join(&self, name: &str, kind: ClientKind) -> Arc<Client> {
-        let client = Arc::new(Client::new(crate::text::shorten(name, 60), kind));
+        let mut name = crate::text::shorten(name, 60);
+        // No agent's work may pass for the person's, whom the dashboard calls "you".
+        if kind == ClientKind::Frontend && [PERSON, "you"].contains(&&*name.to_lowercase()) {
+            name.push_str(" (agent)");
+        }
+        let client = Arc::new(Client::new(name, kind));
         let mut clients = lock(&self.0);
         clients.retain(|client| client.strong_count() > 0);
         clients.push(Arc::downgrade(&client));

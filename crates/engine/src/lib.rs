@@ -5,6 +5,7 @@
 
 #![expect(missing_docs, reason = "items are described where their name does not say it all")]
 
+mod activity;
 mod address;
 mod browsers;
 mod claims;
@@ -20,10 +21,11 @@ pub mod settings;
 mod slots;
 pub mod text;
 
+pub use activity::Activity;
 pub use address::{Address, Origin};
 pub use agentic_tabs_protocol::calls::Capability;
 pub use browsers::{Browser, BrowserState, Browsers, Rejection, Which, WorkCheck};
-pub use clients::{Client, ClientKind};
+pub use clients::{Client, ClientKind, PERSON};
 pub use gate::{
     Advice, ApprovalRequest, Arguments, Catalog, Command, Context, Effect, Engine, Entry,
     JournaledCall, Purpose, Role, Schema, StepTrait, outcome, reconcile_scripts,

@@ -2,10 +2,12 @@
 
 use std::fmt::Display;
 
+use agentic_tabs_planner::Tab;
 use unicode_normalization::UnicodeNormalization;
 
 /// Even a "whole" URL is cut here, so that one tab cannot outgrow a reply.
 const MAX_WHOLE_CHARS: usize = 8000;
+const MAX_TITLES: usize = 2;
 
 /// Whether a character could drive a terminal, reorder what is shown, or hide a message.
 pub fn is_unprintable(c: char) -> bool {
@@ -49,6 +51,22 @@ pub fn some_of(items: &[impl Display], max: usize, separator: &str) -> String {
 /// "tab 4", "tabs 4, 7": ids that cannot be taken for a count.
 pub fn tab_ids(ids: &[impl Display], max: usize) -> String {
     format!("{} {}", if ids.len() == 1 { "tab" } else { "tabs" }, some_of(ids, max, ", "))
+}
+
+/// A name or a title, as it stands in a sentence for the person.
+pub fn quoted(name: &str) -> String {
+    format!("“{}”", shorten(name, 50))
+}
+
+/// Tabs as the person knows them: a few titles, and a count of the rest.
+pub fn titles<'a>(tabs: impl IntoIterator<Item = &'a Tab>) -> String {
+    let title = |tab: &Tab| quoted(if tab.title.trim().is_empty() { &tab.url } else { &tab.title });
+    let mut tabs = tabs.into_iter();
+    let named = tabs.by_ref().take(MAX_TITLES).map(title).collect::<Vec<_>>().join(", ");
+    match tabs.count() {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
 }
 
 /// "1 tab", "2 tabs".

@@ -66,6 +66,7 @@ impl Home {
         let (table, key, value) = match &change {
             Configure::Preset { name } => ("policy", "preset", name.into()),
             Configure::Approval { required } => ("policy", "require_approval", (*required).into()),
+            Configure::AutoFile { on } => ("organize", "auto_file", (*on).into()),
             Configure::Sessions { on } => return self.switch_sessions(*on).map(drop),
             Configure::Adapter { name, on } => return self.switch_adapter(name, *on),
             Configure::DropException { client, command } => {
@@ -89,6 +90,21 @@ impl Home {
         };
         let keys = client.map_or(vec!["policy"], |client| vec!["clients", client]);
         self.edit_config(&keys, change).map(drop)
+    }
+}
+
+/// A change as the audit log has it.
+pub(crate) fn describe(change: &Configure) -> String {
+    let state = |on: &bool| if *on { "on" } else { "off" };
+    match change {
+        Configure::Preset { name } => format!("set preset {name}"),
+        Configure::Approval { required } => format!("set approval {}", state(required)),
+        Configure::AutoFile { on } => format!("set automatic filing {}", state(on)),
+        Configure::Sessions { on } => format!("set sessions {}", state(on)),
+        Configure::Adapter { name, on } => format!("set adapter {name} {}", state(on)),
+        Configure::DropException { client, command } => {
+            format!("drop exception {command} for {}", client.as_deref().unwrap_or("all agents"))
+        }
     }
 }
 

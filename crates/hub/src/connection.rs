@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use agentic_tabs_bridge::{Connection, Peer};
 use agentic_tabs_engine::text::plain;
-use agentic_tabs_engine::{Client, ClientKind};
+use agentic_tabs_engine::{Client, ClientKind, PERSON};
 use agentic_tabs_protocol::calls::Call;
 use agentic_tabs_protocol::calls::dashboard::Configure;
 use agentic_tabs_protocol::calls::hub::{
@@ -17,6 +17,7 @@ use agentic_tabs_protocol::calls::notices::{
 use agentic_tabs_protocol::handshake::Role;
 use agentic_tabs_protocol::{Cause, ErrorCode, Fault, VERSION};
 
+use crate::config;
 use crate::state::Hub;
 
 /// The links of release 0.1.0 know a stopping hub by these very words.
@@ -62,8 +63,8 @@ pub(crate) async fn serve(hub: Hub, role: Role, Connection { peer, mut calls }: 
                     (hub.services.clone(), Arc::clone(client), call.reporter());
                 engine.tasks.spawn(call.serve(|run| services.run(client, run, reporter)));
             }
-            (Configure::METHOD, Some(_)) if role == Role::Browser => {
-                call.serve(|change| ready(hub.home.configure(change))).await
+            (Configure::METHOD, Some(client)) if role == Role::Browser => {
+                call.serve(|change| ready(configure(&hub, client, change))).await
             }
             (_, Some(client)) if role == Role::Browser => {
                 engine.tasks.spawn(hub.services.clone().serve_dashboard(Arc::clone(client), call));
@@ -74,6 +75,12 @@ pub(crate) async fn serve(hub: Hub, role: Role, Connection { peer, mut calls }: 
     tracing::info!(?role, "disconnected");
 }
 
+fn configure(hub: &Hub, client: &Arc<Client>, change: Configure) -> Result<(), Fault> {
+    let (what, result) = (config::describe(&change), hub.home.configure(change));
+    hub.services.audit(Arc::clone(client), &what, result.as_ref().err());
+    result
+}
+
 fn introduce(
     hub: &Hub,
     role: Role,
@@ -81,11 +88,22 @@ fn introduce(
     who: &Introduce,
     client: &mut Option<Arc<Client>>,
 ) -> Result<HubInfo, Fault> {
+    let engine = &hub.services.engine;
     *client = Some(match role {
-        Role::Frontend => hub.services.engine.clients.join(&who.name, ClientKind::Frontend),
+        Role::Frontend => {
+            hub.note_client(&who.name);
+            engine.clients.join(&who.name, ClientKind::Frontend)
+        }
         Role::Browser => {
-            hub.services.engine.browsers.attach(peer, who)?;
-            hub.services.engine.clients.join("extension", ClientKind::Extension)
+            let known = engine.browsers.all().into_iter().find(|browser| browser.is_behind(peer));
+            engine.browsers.attach(peer, who)?;
+            let person = engine.clients.join(PERSON, ClientKind::Extension);
+            let paused = who.browser.as_ref().is_some_and(|browser| browser.paused);
+            if let Some(browser) = known.filter(|known| known.info.paused != paused) {
+                let what = format!("{} {}", if paused { "pause" } else { "resume" }, browser.name);
+                hub.services.audit(Arc::clone(&person), &what, None);
+            }
+            person
         }
     });
     let name: String = plain(&who.name).chars().take(60).collect();

@@ -20,4 +20,5 @@ pub use follow::Follower;
 pub use home::{Home, HomeError};
 pub use link::Link;
 pub use server::{HUB_ARGUMENT, run_hub};
+pub use state::{COMMAND_LINE, FIRST_AGENT_FILE};
 pub use tokens::Tokens;

@@ -71,6 +71,11 @@ impl Link {
         self.peer().await.map(drop)
     }
 
+    /// Starts a hub if none runs, without becoming its client.
+    pub async fn start_hub(&self) -> Result<(), Fault> {
+        self.find_or_start().await.map(|peer| peer.close())
+    }
+
     /// Runs a command. It is repeated after a lost connection only if it changes nothing.
     pub async fn run(
         &self,

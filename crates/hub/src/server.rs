@@ -43,7 +43,7 @@ pub fn run_hub(environment: &Environment) -> io::Result<()> {
 
     let services = Services::new(Store::at(home.database()), home.config());
     listener.local_addr().iter().for_each(|at| _ = services.engine.address.set(*at));
-    let hub = Hub { services, home: home.clone() };
+    let hub = Hub::new(services, home.clone());
     // Whatever uses the database is a task, or a slow disk would keep connections waiting.
     runtime.spawn(hub.services.clone().run_schedule());
     let idle = runtime.spawn(hub.clone().prune_until_idle());

@@ -73,7 +73,7 @@ pub fn serve(environment: &Environment, profile: Profile, auth: Auth) -> Result<
 
 async fn listen(listener: TcpListener, environment: &Environment, profile: Profile, auth: Auth) {
     let first = Link::new(environment.clone(), "http");
-    tokio::spawn(async move { first.warm_up().await });
+    tokio::spawn(async move { first.start_hub().await });
 
     let (pool, home) = (Pool::start(environment.clone()), environment.home.clone());
     let server = move || Ok(Server::new(profile, &home, Session::new(Arc::clone(&pool))));

@@ -16,7 +16,7 @@ mod undo;
 
 use agentic_tabs_engine::Entry;
 pub use notices::handle_notice;
-pub use organize::{Pending, Plans};
+pub use organize::{Pending, Plans, advise};
 pub use project::{announce_projects, follow_projects};
 pub use session::{Session, erase_sessions, follow_sessions, prune_sessions};
 

@@ -1,5 +1,5 @@
 //! Text as it is compared. The database keeps text in this form, so a change here needs a migration
-//! that sets `search_text.text` to NULL.
+//! that sets `search_blocks.tabs` to NULL.
 
 use unicode_normalization::UnicodeNormalization;
 

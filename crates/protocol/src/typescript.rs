@@ -25,7 +25,12 @@ pub fn generate() -> String {
     );
     let hub = declarations.interface(
         "HubCalls",
-        &[calls::hub::declare, calls::dashboard::declare, calls::notices::declare],
+        &[
+            calls::hub::declare,
+            calls::dashboard::declare,
+            calls::panel::declare,
+            calls::notices::declare,
+        ],
     );
     let types: Vec<String> = declarations.types.into_values().collect();
     format!(

@@ -1,18 +1,31 @@
-/** The toolbar badge: paused, waiting for the person, at work, or nothing. */
+/** The toolbar badge. */
 
 const ACTIVE_MS = 1500;
 
-const state = { paused: false, connected: false, active: false, waiting: 0 };
+const GREEN = "#17753a";
+const RED = "#b3261e";
+
+const state = {
+  paused: false,
+  connected: false,
+  active: false,
+  added: false,
+  waiting: 0,
+  failure: "",
+};
 let quietTimer = 0;
 
+function look(): [text: string, color: string, title: string] {
+  if (state.failure) return ["!", RED, state.failure];
+  if (state.paused) return ["II", "#8a5a00", "paused"];
+  if (state.waiting > 0) return [String(state.waiting), RED, "an agent waits for your approval"];
+  if (state.added) return ["✓", GREEN, "the page was added"];
+  if (state.active) return ["•", GREEN, "an agent is at work"];
+  return ["", GREEN, state.connected ? "connected" : "not connected"];
+}
+
 function draw(): void {
-  const [text, color, title] = state.paused
-    ? ["II", "#8a5a00", "paused"]
-    : state.waiting > 0
-      ? [String(state.waiting), "#b3261e", "an agent waits for your approval"]
-      : state.active
-        ? ["•", "#17753a", "an agent is at work"]
-        : ["", "#17753a", state.connected ? "connected" : "no agent is running"];
+  const [text, color, title] = look();
   void chrome.action.setBadgeText({ text });
   void chrome.action.setBadgeBackgroundColor({ color });
   void chrome.action.setTitle({ title: `Agentic Tabs: ${title}` });
@@ -40,6 +53,21 @@ export function showWaiting(count: number): void {
 
 export function waiting(): number {
   return state.waiting;
+}
+
+/** It stays until the person dismisses it. */
+export function showFailure(failure: string): void {
+  set("failure", failure);
+}
+
+export function failure(): string | undefined {
+  return state.failure || undefined;
+}
+
+export function showAdded(): void {
+  showFailure("");
+  set("added", true);
+  setTimeout(() => set("added", false), ACTIVE_MS);
 }
 
 export function showActivity(): void {

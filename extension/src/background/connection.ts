@@ -1,19 +1,21 @@
 /** Keeps one connection to the hub for as long as the worker lives. */
 
 import { Fault } from "../errors/fault";
-import { type HubCalls, PROTOCOL } from "../generated/protocol";
-import type { DisconnectReason } from "../messages/types";
-import { showConnected } from "./badge";
+import { type HubCalls, PROTOCOL, type SetPaused } from "../generated/protocol";
+import type { Change, DisconnectReason } from "../messages/types";
+import { showConnected, showPaused } from "./badge";
 import { serve } from "./handlers";
 import { authenticate } from "./handshake";
+import { askForHub, noteHubFound } from "./native-host";
 import { within } from "./runtime/deadline";
 import { sendChangesTo } from "./runtime/hub";
-import { Peer } from "./runtime/peer";
-import { pairing, session, settings } from "./runtime/settings";
+import { type Following, Peer } from "./runtime/peer";
+import { changeSettings, pairing, session, settings } from "./runtime/settings";
 import { reportTabs } from "./sessions/recorder";
 import { editsSettled } from "./tabs/edit";
 import { reloadIfUpgraded } from "./upgrade";
 import { sendNotificationsTo } from "./watch/notify";
+import { stopScripts } from "./watch/scripts";
 
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 1000;
@@ -42,9 +44,12 @@ async function connectOnce(): Promise<boolean> {
   const socket = await authenticate(port, token);
   if (typeof socket === "string") {
     disconnectReason = socket;
+    if (socket === "noHub") await askForHub();
     return false;
   }
-  const fresh = new Peer(socket, serve);
+  const fresh = new Peer(socket, (method, params, signal) =>
+    method === "setPaused" ? change(params as SetPaused) : serve(method, params, signal),
+  );
   disconnectReason = "noHub";
   try {
     await reloadIfUpgraded();
@@ -54,6 +59,7 @@ async function connectOnce(): Promise<boolean> {
     sendChangesTo(fresh);
     reportTabs();
     showConnected(true);
+    void noteHubFound(fresh.closed);
     await fresh.closed;
     return true;
   } finally {
@@ -66,14 +72,22 @@ async function connectOnce(): Promise<boolean> {
 }
 
 /** Tells the hub who this browser is and whether it is paused. */
-export async function introduce(to: Peer | undefined = peer): Promise<void> {
+async function introduce(to: Peer | undefined = peer): Promise<void> {
   const { id, name, paused } = await settings();
   const { version } = chrome.runtime.getManifest();
   const browser = { id, paused, session: await session };
   await to?.call("introduce", { name, version, protocol: PROTOCOL, browser }, 5000);
 }
 
-export function reconnect(): void {
+/** Changes this browser's settings, and lets the hub know. */
+export async function change(wanted: Change): Promise<void> {
+  showPaused((await changeSettings(wanted)).paused);
+  if (wanted.paused) await stopScripts();
+  if ("port" in wanted) reconnect();
+  else await introduce().catch(reconnect);
+}
+
+function reconnect(): void {
   peer?.close();
   retryNow();
 }
@@ -86,7 +100,8 @@ export function callHub<M extends keyof HubCalls>(
   method: M,
   params: HubCalls[M]["request"],
   deadlineMs: number,
+  following?: Following,
 ): Promise<HubCalls[M]["reply"]> {
   if (!peer) return Promise.reject(new Fault("NOT_CONNECTED", "The hub is not connected."));
-  return peer.call(method, params, deadlineMs);
+  return peer.call(method, params, deadlineMs, following);
 }

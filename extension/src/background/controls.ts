@@ -1,12 +1,14 @@
 /** What the extension's own pages may ask of the worker. */
 
 import { Fault } from "../errors/fault";
-import type { Answer, Status, UiRequest } from "../messages/types";
-import { showPaused, waiting } from "./badge";
-import { callHub, introduce, lastDisconnectReason, reconnect } from "./connection";
+import type { Advice, Answer, Status, UiRequest } from "../messages/types";
+import { failure, showFailure, waiting } from "./badge";
+import { callHub, change, lastDisconnectReason } from "./connection";
+import { cannotStartHub } from "./native-host";
 import { Session } from "./page/tab/session";
-import { changeSettings, pairing, settings } from "./runtime/settings";
-import { stopScripts } from "./watch/scripts";
+import { pairing, settings } from "./runtime/settings";
+import { idOf } from "./tabs/keys";
+import { currentWork, stopWork, track } from "./work";
 
 const STATUS_DEADLINE_MS = 2000;
 const VIEW_DEADLINE_MS = 10_000;
@@ -15,27 +17,52 @@ const COMMAND_DEADLINE_MS = 600_000;
 /** "Connected" means that the hub has answered just now. */
 async function status(): Promise<Status> {
   const { id, name, paused } = await settings();
-  const call = { command: "bridge_status", args: {} };
-  const hub = await callHub("run", call, STATUS_DEADLINE_MS).catch(() => undefined);
-  const { clients = [] } = (hub?.data ?? {}) as { clients?: string[] };
-  const link = hub ? "connected" : lastDisconnectReason();
-  return { link, agents: clients, waiting: waiting(), id, name, paused, ...(await pairing()) };
+  const asked = callHub("showOverview", { browser: id }, STATUS_DEADLINE_MS);
+  const overview = await asked.catch(() => undefined);
+  for (const agent of overview?.agents ?? []) agent.tab &&= idOf(agent.tab);
+  return {
+    id,
+    name,
+    paused,
+    overview,
+    link: overview ? "connected" : lastDisconnectReason(),
+    cannotStartHub: cannotStartHub(),
+    waiting: waiting(),
+    work: currentWork(),
+    failure: failure(),
+    ...(await pairing()),
+  };
+}
+
+async function advice(suggest: boolean): Promise<Advice> {
+  const ask = { browser: (await settings()).id, suggest };
+  const advice = await track(undefined, () => callHub("showAdvice", ask, VIEW_DEADLINE_MS));
+  for (const suggestion of advice.suggestions) suggestion.tab = idOf(suggestion.tab);
+  return advice;
+}
+
+function call({ method, params, label }: UiRequest & { type: "call" }): Promise<unknown> {
+  if (method.startsWith("show")) return callHub(method, params, VIEW_DEADLINE_MS);
+  return track(label, (following) => callHub(method, params, COMMAND_DEADLINE_MS, following));
 }
 
 async function answer(request: UiRequest, tab: number | undefined): Promise<unknown> {
   // The tab may have shown a web page a moment ago, with an agent's debugger attached.
   if (tab !== undefined) await Session.release(tab);
-  if (request.type === "call") {
-    const deadline = request.method.startsWith("show") ? VIEW_DEADLINE_MS : COMMAND_DEADLINE_MS;
-    return callHub(request.method, request.params, deadline);
+  switch (request.type) {
+    case "call":
+      return call(request);
+    case "advice":
+      return advice(request.suggest);
+    case "change":
+      return change(request.change).then(status);
+    case "stopWork":
+      return stopWork();
+    case "forgetFailure":
+      return showFailure("");
+    case "status":
+      return status();
   }
-  if (request.type === "change") {
-    showPaused((await changeSettings(request.change)).paused);
-    if (request.change.paused) await stopScripts();
-    if ("port" in request.change) reconnect();
-    else await introduce().catch(reconnect);
-  }
-  return status();
 }
 
 export function listenToPages(): void {

@@ -9,6 +9,8 @@ export const MAX_MESSAGE_BYTES: number = 33554432;
 export interface BrowserCalls {
   ping: { request: Ping; reply: null };
   noteWaiting: { request: NoteWaiting; reply: null };
+  noteMenus: { request: NoteMenus; reply: null };
+  setPaused: { request: SetPaused; reply: null };
   snapshot: { request: TakeSnapshot; reply: Strips };
   readUrls: { request: ReadUrls; reply: Array<string> };
   openWindow: { request: OpenWindow; reply: OpenedWindow };
@@ -76,6 +78,14 @@ export interface HubCalls {
   decide: { request: Decide; reply: string };
   switchWatcher: { request: SwitchWatcher; reply: null };
   configure: { request: Configure; reply: null };
+  showOverview: { request: ShowOverview; reply: Overview };
+  showAdvice: { request: ShowAdvice; reply: TabAdvice };
+  showProjects: { request: ShowProjects; reply: Array<ProjectCard> };
+  identifyTab: { request: IdentifyTab; reply: number };
+  perform: { request: Perform; reply: string };
+  importStash: { request: ImportStash; reply: string };
+  stopAgent: { request: StopAgent; reply: null };
+  pauseBrowsers: { request: PauseBrowsers; reply: null };
   pageLoaded: { request: PageLoaded; reply: null };
   scriptEmitted: { request: ScriptEmitted; reply: null };
   projectsChanged: { request: ProjectsChanged; reply: null };
@@ -87,7 +97,11 @@ export type Access = { agents: Array<AgentCard>, browsers: Array<BrowserCard>, p
 /**
  * The rules for all clients, then for single ones.
  */
-rules: Array<RuleCard>, settingsPath: string, };
+rules: Array<RuleCard>, settingsPath: string, 
+/**
+ * The settings are broken, so no agent may do anything, whatever the other fields say.
+ */
+broken: boolean, };
 
 export type Act = { options: PageCallOptions, action: Action, 
 /**
@@ -105,6 +119,20 @@ origins: Array<string> | null, };
 
 export type Action = { "kind": "load" } | { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "wait", until: Condition, } | { "kind": "click", at: PointerTarget, button: Button, count: number, modifiers: Array<Modifier>, } | { "kind": "hover", at: PointerTarget, } | { "kind": "type", target: Target | null, text: string, append: boolean, keys: boolean, submit: boolean, } | { "kind": "select", target: Target, options: Array<string>, } | { "kind": "check", target: Target, checked: boolean, } | { "kind": "press", target: Target | null, chord: Chord, count: number, } | { "kind": "scroll", target: Target | null, way: Direction | null, pixels: number | null, } | { "kind": "drag", target: Target, to: Target, } | { "kind": "upload", target: Target, } | { "kind": "download", from: Source, } | { "kind": "answer", accept: boolean, text: string | null, };
 
+export type AgentActivity = { name: string, 
+/**
+ * The command that it runs, or else the last that it ran.
+ */
+command: string | null, running: boolean, 
+/**
+ * The tab that it last used, if that is in this browser.
+ */
+tab: TabKey | null, 
+/**
+ * The person has stopped it.
+ */
+stopped: boolean, };
+
 export type AgentCard = { name: string, preset: string, 
 /**
  * The commands that it may run although its preset does not allow them.
@@ -121,7 +149,11 @@ export type AgentTab = { tab: TabKey,
  */
 takenOver: boolean, };
 
-export type AuditCard = { at: string, client: string, command: string, sites: Array<string>, outcome: string, };
+export type AuditCard = { at: string, 
+/**
+ * How many like calls it stands for, of which it is the latest.
+ */
+count: number, client: string, command: string, sites: Array<string>, outcome: string, };
 
 export type Bounds = { left: number, top: number, width: number, height: number, state: WindowState, };
 
@@ -197,9 +229,11 @@ export type Color = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "pur
 
 export type Condition = { "kind": "text", text: string, target: Target | null, present: boolean, } | { "kind": "element", target: Target, state: ElementState, } | { "kind": "url", pattern: string, } | { "kind": "load" } | { "kind": "networkIdle" };
 
-export type Configure = { "set": "preset", name: string, } | { "set": "approval", required: boolean, } | { "set": "sessions", on: boolean, } | { "set": "adapter", name: string, on: boolean, } | { "set": "dropException", client: string | null, command: string, };
+export type Configure = { "set": "preset", name: string, } | { "set": "approval", required: boolean, } | { "set": "sessions", on: boolean, } | { "set": "autoFile", on: boolean, } | { "set": "adapter", name: string, on: boolean, } | { "set": "dropException", client: string | null, command: string, };
 
 export type Content = { "found": string } | { "absent": string } | { "problem": string };
+
+export type CopyCard = { copy: TabChip, keeper: TabChip, reason: string, };
 
 export type Decide = { id: string, approve: boolean, };
 
@@ -335,6 +369,8 @@ export type GroupTabs = { tabs: Array<TabKey>, join: TabKey | null, };
 
 export type HubInfo = { version: string, pid: number, };
 
+export type IdentifyTab = { browser: string, tab: TabKey, };
+
 export type Image = { base64: string, width: number, height: number, 
 /**
  * Image pixels to a CSS pixel.
@@ -344,6 +380,12 @@ scale: number,
  * The page is taller than an image may be.
  */
 cut: boolean, };
+
+export type ImportStash = { 
+/**
+ * For a file that does not name its stash.
+ */
+name: string, base64: string, };
 
 export type Introduce = { 
 /**
@@ -407,6 +449,8 @@ export type MoveTabs = { tabs: Array<TabKey>, window: WindowId,
  */
 index: number | null, };
 
+export type NoteMenus = { projects: Array<[string, Color | null]>, stashes: Array<string>, };
+
 export type NoteWaiting = { count: number, };
 
 export type Observation = { 
@@ -451,17 +495,31 @@ export type OpenedWindow = { window: WindowId, tab: TabKey, };
 
 export type Opening = { "opened": TabKey } | { "refused": string };
 
-export type OperationCard = { id: number, at: string, command: string, client: string, state: string, tabCount: number, closedCount: number, openedCount: number, undoOf: number | null, undone: boolean, 
+export type OperationCard = { id: number, at: string, headline: string, client: string, browser: string | null, state: string, closedCount: number, 
 /**
- * For a deletion or the undo of one, the stash.
+ * It took something back, so undoing it does that again.
  */
-stash: string | null, };
+takesBack: boolean, undone: boolean, };
 
 export type Outcome = { data: unknown, text: string, 
 /**
  * JPEGs, as base64.
  */
 images?: Array<string>, };
+
+export type Overview = { brokenSettings: string | null, 
+/**
+ * What a plain undo would take back.
+ */
+undo: Undoable | null, agents: Array<AgentActivity>, 
+/**
+ * An agent has connected at some time.
+ */
+hasMetAgent: boolean, autoFile: boolean, savesSessions: boolean, 
+/**
+ * The other connected browsers.
+ */
+others: Array<BrowserCard>, };
 
 export type PageCallOptions = { tab: TabKey, 
 /**
@@ -515,15 +573,35 @@ export type PageView = { page: PageInfo, text: string, cursor: string | null, li
  */
 cut: boolean, };
 
+export type PauseBrowsers = { paused: boolean, };
+
 export type PendingApprovals = { requests: Array<RequestCard>, plans: Array<PlanCard>, 
 /**
- * Agents wait for approval.
+ * All agents wait for approval.
  */
-approval: boolean, brokenSettings: string | null, };
+approval: boolean, 
+/**
+ * The agents that wait for it even if the others do not.
+ */
+approvalFor: Array<string>, brokenSettings: string | null, };
+
+export type Perform = { command: string, args: unknown, };
 
 export type Ping = Record<symbol, never>;
 
-export type PlanCard = { id: string, client: string, browser: string, expiresAt: string, 
+export type PlanCard = { id: string, 
+/**
+ * The id that it had before the person edited it.
+ */
+firstId: string, client: string, 
+/**
+ * The person asked for it.
+ */
+own: boolean, browser: string, browserId: string, expiresAt: string, 
+/**
+ * As for a request.
+ */
+agentLeavesAt: string | null, 
 /**
  * An agent waits to apply it.
  */
@@ -537,13 +615,27 @@ export type PlanDrawing = {
 /**
  * A strip for each window.
  */
-before: Array<Array<TabRun>>, after: Array<Array<TabRun>>, duplicates: TabList, 
+before: Array<Array<TabRun>>, after: Array<Array<TabRun>>, duplicates: Array<CopyCard>, 
 /**
  * The other tabs that close.
  */
-closing: TabList, warnings: Array<string>, };
+closing: TabList, 
+/**
+ * The tabs that were asked to stay open.
+ */
+kept: Array<TabChip>, warnings: Array<string>, 
+/**
+ * As `plan_organization` takes them.
+ */
+by: string | null, destination: string, 
+/**
+ * A tab can be put in no group.
+ */
+leavesLoose: boolean, };
 
 export type PointerTarget = { "element": Target } | { "point": { x: number, y: number, } };
+
+export type ProjectCard = { name: string, color: Color | null, note: string, domains: Array<string>, keywords: Array<string>, parkedCount: number, };
 
 export type ProjectChange = { number: number, project: string, lesson: Lesson, };
 
@@ -643,9 +735,13 @@ export type ReleasePage = { tab: TabKey, };
 
 export type RequestCard = { id: string, client: string, browser: string, command: string, 
 /**
- * The operation that it would undo.
+ * The headline of the operation that it would undo.
  */
-undoes: number | null, closing: TabList, };
+undoes: string | null, closing: TabList, expiresAt: string, 
+/**
+ * When the agent's call ends unanswered, if that is before the request does.
+ */
+agentLeavesAt: string | null, };
 
 export type RuleCard = { client: string | null, rules: string, 
 /**
@@ -673,13 +769,21 @@ export type ScriptStart = { version: number, error: string | null, };
 
 export type SessionCard = { id: number, at: string, reason: string, tabCount: number, };
 
+export type SetPaused = { paused: boolean, };
+
 export type SetTabs = { tabs: Array<TabKey>, state: TabState, };
 
 export type ShowAccess = Record<symbol, never>;
 
+export type ShowAdvice = { browser: string, 
+/**
+ * Also suggest groups for the loose tabs.
+ */
+suggest: boolean, };
+
 export type ShowApprovals = Record<symbol, never>;
 
-export type ShowAudit = Record<symbol, never>;
+export type ShowAudit = { query: string, };
 
 export type ShowClosed = { operation: number, };
 
@@ -687,15 +791,19 @@ export type ShowEvents = Record<symbol, never>;
 
 export type ShowHistory = Record<symbol, never>;
 
+export type ShowOverview = { browser: string, };
+
 export type ShowPage = { tab: TabKey, };
 
 export type ShowPlan = { id: string, };
+
+export type ShowProjects = Record<symbol, never>;
 
 export type ShowSession = { id: number, };
 
 export type ShowSessions = Record<symbol, never>;
 
-export type ShowStash = { name: string, query: string, };
+export type ShowStash = { name: string, query: string, limit: number, };
 
 export type ShowStashes = { query: string, };
 
@@ -739,7 +847,7 @@ export type StageFile = { tab: TabKey,
  */
 afresh: boolean, content: FileContent, };
 
-export type StashCard = { name: string, savedAt: string, tabCount: number, 
+export type StashCard = { name: string, savedAt: string, note: string | null, tabCount: number, 
 /**
  * How many tabs have the words, unless the name has them.
  */
@@ -747,11 +855,19 @@ matchCount: number | null, };
 
 export type Stop = Record<symbol, never>;
 
+export type StopAgent = { name: string, stopped: boolean, };
+
 export type StripChange = { "kind": "open", tab: RecordedTab, } | { "kind": "closed", tab: RecordedTab, along: ClosedAlong | null, } | { "kind": "dropped", key: TabKey, } | { "kind": "window", id: WindowId, bounds: Bounds | null, } | { "kind": "stillRunning" };
 
 export type Strips = { windows: Array<Window<TabKey>>, facts: TabFacts, };
 
 export type StyleGroup = { member: TabKey, style: GroupStyle, };
+
+export type Suggestion = { tab: TabKey, 
+/**
+ * What commands call the tab.
+ */
+id: number, group: GroupStyle, window: number | null, };
 
 export type SwitchWatcher = { "kind": "monitor", name: string, on: boolean, } | { "kind": "script", name: string, on: boolean, };
 
@@ -801,6 +917,8 @@ loading: boolean,
  */
 lastUsed: number, };
 
+export type TabAdvice = { copyCount: number, suggestions: Array<Suggestion>, };
+
 export type TabAt = { tab: TabKey, 
 /**
  * Its first [`URL_PREFIX_CHARS`] characters.
@@ -809,7 +927,7 @@ url: string, };
 
 export type TabChip = { 
 /**
- * The tab's id, or its number in a stash.
+ * The tab's id, or that of its item in a stash.
  */
 id: number, title: string, url: string, pinned: boolean, closing: boolean, };
 
@@ -854,6 +972,8 @@ export type TakeScreenshot = { options: PageCallOptions, target: Target | null, 
 export type TakeSnapshot = Record<symbol, never>;
 
 export type Target = { "by": "ref", number: number, } | { "by": "role", role: string, name: string, } | { "by": "css", selector: string, } | { "by": "text", text: string, } | { "by": "locator", signals: Signals, };
+
+export type Undoable = { operation: number, headline: string, };
 
 export type UngroupTabs = { tabs: Array<TabKey>, };
 

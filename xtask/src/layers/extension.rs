@@ -26,7 +26,7 @@ const PROGRAMS: &[&[&str]] = &[
         "background/watch",
         "background",
     ],
-    &["ui", "ui/dashboard"],
+    &["ui", "ui/plans", "ui/projects", "ui/panel", "ui/dashboard"],
 ];
 
 /// Checks the output of `tsc --explainFiles`, which lists type-only imports too.

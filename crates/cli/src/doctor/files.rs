@@ -85,7 +85,7 @@ pub(super) fn clients(doctor: &Doctor) -> Result<Finding> {
 }
 
 pub(super) fn native_host(doctor: &Doctor) -> Result<Finding> {
-    if !Installation::of(&doctor.environment.home)?.native_host {
+    if !Installation::of(&doctor.environment.home)?.uses_native_host() {
         return Ok(Finding::Fine("not in use".into()));
     }
     match install::native_host_problems(doctor.environment)?.as_slice() {

@@ -20,7 +20,7 @@ pub(crate) struct Export(Vec<(&'static str, Vec<u8>)>);
 impl Export {
     pub(crate) fn new(environment: &Environment, installation: &Installation) -> Result<Self> {
         let token = Tokens::of(&environment.home)?.pairing;
-        let pairing = json!({"version": 1, "token": token, "port": environment.bridge_port, "nativeHost": installation.native_host});
+        let pairing = json!({"version": 1, "token": token, "port": environment.bridge_port, "nativeHost": installation.native_host, "autostart": installation.autostarts()});
         let content = |name, bytes: &[u8]| {
             if name == PAIRING { pairing.to_string().into() } else { bytes.to_vec() }
         };

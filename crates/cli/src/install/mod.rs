@@ -28,12 +28,25 @@ const FILE: &str = "install.json";
 pub(crate) struct Installation {
     pub(crate) extension_dirs: BTreeSet<PathBuf>,
     pub(crate) clients: BTreeSet<String>,
+    /// The browser starts the HTTP server.
     pub(crate) native_host: bool,
+    /// Whether the browser starts the hub, once the person has said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) autostart: Option<bool>,
 }
 
 impl Installation {
     pub(crate) fn of(home: &Home) -> Result<Self, HomeError> {
         Ok(home.read_json(FILE)?.unwrap_or_default())
+    }
+
+    pub(crate) fn autostarts(&self) -> bool {
+        self.autostart == Some(true)
+    }
+
+    /// Whether the browser starts anything of ours.
+    pub(crate) fn uses_native_host(&self) -> bool {
+        self.native_host || self.autostarts()
     }
 
     fn save(&self, home: &Home) -> Result<(), HomeError> {

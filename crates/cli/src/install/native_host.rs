@@ -1,6 +1,6 @@
-//! Lets the browser start the HTTP server, through native messaging.
+//! Lets the browser start the hub or the HTTP server, through native messaging.
 
-use std::io;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,10 +11,13 @@ use agentic_tabs_mcp::Profile;
 use agentic_tabs_protocol::EXTENSION_ORIGIN;
 use anyhow::{Result, ensure};
 
+use super::Installation;
+use crate::session::Session;
+
 /// Another browser may hold the port; this one takes over when that quits.
 const RETRY_PORT: Duration = Duration::from_secs(3);
 
-pub(super) fn launcher(home: &Home) -> PathBuf {
+fn launcher(home: &Home) -> PathBuf {
     home.folder().join("native-host.sh")
 }
 
@@ -39,7 +42,7 @@ pub(crate) fn register_native_host(environment: &Environment) -> Result<Vec<&'st
     let browsers = Browser::detect(&Folders::of_user()?);
     ensure!(
         !browsers.is_empty(),
-        "No profile of Chrome, Chromium, Brave or Edge was found on Linux or macOS. Start the browser once, or run `agentic-tabs serve` yourself."
+        "No profile of Chrome, Chromium, Brave or Edge was found on Linux or macOS. Start the browser once, and try again. One from Snap or Flatpak cannot start programs: there, run `agentic-tabs status` for the hub, or `agentic-tabs serve` for HTTP."
     );
     let home = &environment.home;
     Home::write_file(&launcher(home), script(environment)?.as_bytes())?;
@@ -71,15 +74,27 @@ pub(super) fn unregister(home: &Home) -> Result<()> {
             NativeHost::unregister(&browser)?;
         }
     }
+    drop(std::fs::remove_file(launcher(home)));
     Ok(())
 }
 
-/// The browser closes our standard input when it quits. No message is ever exchanged.
+/// Serves the browser until it closes our standard input. Whatever it writes there asks for a hub.
 pub(crate) fn be_native_host(environment: &Environment) -> Result<()> {
-    std::thread::spawn(|| {
-        drop(io::copy(&mut io::stdin(), &mut io::sink()));
+    let installation = Installation::of(&environment.home)?;
+    let own = environment.clone();
+    let listener = std::thread::spawn(move || {
+        while io::stdin().read(&mut [0; 4096]).is_ok_and(|bytes| bytes > 0) {
+            if Installation::of(&own.home).is_ok_and(|installation| installation.autostarts()) {
+                // The extension asks again, and the popup says so if no hub comes.
+                drop(Session::new(&own).map(|session| session.start_hub()));
+            }
+        }
         std::process::exit(0);
     });
+    if !installation.native_host {
+        drop(listener.join());
+        return Ok(());
+    }
     loop {
         match agentic_tabs_http::serve(environment, Profile::from_environment()?, Auth::Configured)
         {

@@ -10,11 +10,13 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::Value;
 
-use super::{Export, Installation, extension, install_client, register_native_host};
-use crate::session::{Session, data, say};
+use super::{Export, Installation, extension, install_client, native_host, register_native_host};
+use crate::session::{Session, confirm, data, say};
 
 const WAIT_AT_TERMINAL: u64 = 180;
 const WAIT_IN_SCRIPT: u64 = 2;
+const AUTOSTART_OFFER: &str =
+    "Let the browser start Agentic Tabs, so that it works with no agent or terminal?";
 const POLL: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
@@ -28,6 +30,12 @@ pub(crate) struct Setup {
     /// Add the server to this MCP client; may be repeated
     #[arg(long, value_name = "NAME")]
     client: Vec<String>,
+    /// Let the browser start the hub, so that the extension works with no agent or terminal
+    #[arg(long)]
+    autostart: bool,
+    /// Turn that off again
+    #[arg(long, conflicts_with = "autostart")]
+    no_autostart: bool,
     /// Let the browser start the HTTP server by itself
     #[arg(long)]
     native_host: bool,
@@ -67,6 +75,7 @@ impl Setup {
             ))?;
             installation.native_host = true;
         }
+        self.set_autostart(environment, &mut installation)?;
         installation.extension_dirs.retain(|known| extension::is_ours(known));
         installation.extension_dirs.insert(folder.clone());
         let export = Export::new(environment, &installation)?;
@@ -84,7 +93,33 @@ impl Setup {
                 "To add an agent: agentic-tabs setup --client claude-code (or codex, cursor, ...)",
             )?;
         }
-        say("To try it without an agent: agentic-tabs tidy")
+        say(
+            "To try it without an agent: click the extension's icon and choose Tidy, or run agentic-tabs tidy",
+        )
+    }
+
+    fn set_autostart(
+        &self,
+        environment: &Environment,
+        installation: &mut Installation,
+    ) -> Result<()> {
+        let can_ask = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
+        let is_wanted = match installation.autostart {
+            _ if self.autostart || self.no_autostart => self.autostart,
+            None if can_ask => confirm(AUTOSTART_OFFER)?,
+            _ => return Ok(()),
+        };
+        if is_wanted {
+            match register_native_host(environment) {
+                Ok(browsers) => say(format!("The hub starts with: {}", browsers.join(", ")))?,
+                // The rest of the set-up works without it.
+                Err(error) => return say(format!("The browser cannot start the hub. {error}")),
+            }
+        } else if installation.autostarts() && !installation.native_host {
+            native_host::unregister(&environment.home)?;
+        }
+        installation.autostart = Some(is_wanted);
+        Ok(())
     }
 
     fn await_extension(&self, environment: &Environment, folder: &Path) -> Result<()> {

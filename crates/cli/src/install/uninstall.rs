@@ -3,33 +3,34 @@
 use std::fs;
 
 use agentic_tabs_clients::{Client, Folders};
-use agentic_tabs_hub::{Environment, Home};
+use agentic_tabs_hub::{Environment, FIRST_AGENT_FILE, Home};
 use anyhow::Result;
 
 use super::{Installation, extension, native_host};
 use crate::session::{Session, say};
 
 /// The home may be a folder that the person also uses, so only names of ours are deleted.
-const DATA: &[&str] = &["config.toml", "install.json", "tokens.json", "tokens.lock"];
+const DATA: &[&str] =
+    &["config.toml", FIRST_AGENT_FILE, "install.json", "tokens.json", "tokens.lock"];
 
 pub(crate) fn uninstall(environment: &Environment, purge: bool) -> Result<()> {
     let home = &environment.home;
     if !home.folder().exists() {
         return say("Nothing is installed.");
     }
+    let installation = Installation::of(home)?;
+    // First, or the browser would start the hub again.
+    if installation.uses_native_host() {
+        native_host::unregister(home)?;
+    }
     if let Err(fault) = Session::new(environment)?.stop() {
         eprintln!("No hub was stopped. {fault}");
     }
-    let installation = Installation::of(home)?;
     for client in &installation.clients {
         let removed = Client::find(client)?.uninstall(&Folders::of_user()?)?;
         if removed.changed {
             say(format!("Removed the entry from {}.", removed.path.display()))?;
         }
-    }
-    if installation.native_host {
-        native_host::unregister(home)?;
-        drop(fs::remove_file(native_host::launcher(home)));
     }
     installation
         .extension_dirs

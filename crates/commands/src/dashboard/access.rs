@@ -1,14 +1,10 @@
 //! Who is connected, what they may do, and what they did.
 
+use agentic_tabs_engine::Context;
 use agentic_tabs_engine::settings::Policy;
-use agentic_tabs_engine::{Context, clock};
 use agentic_tabs_protocol::Fault;
-use agentic_tabs_protocol::calls::dashboard::{
-    Access, AgentCard, AuditCard, BrowserCard, RuleCard,
-};
-use agentic_tabs_store::{AuditEntry, KnownBrowser};
-
-use super::MAX_ROWS;
+use agentic_tabs_protocol::calls::dashboard::{Access, AgentCard, BrowserCard, RuleCard};
+use agentic_tabs_store::KnownBrowser;
 
 pub(super) fn show(cx: &Context) -> Result<Access, Fault> {
     let (settings, connected) = (&cx.settings, cx.browsers().all());
@@ -50,16 +46,6 @@ pub(super) fn show(cx: &Context) -> Result<Access, Fault> {
         approval: settings.policy.require_approval,
         rules: policies.map(rule).collect(),
         settings_path: cx.engine.config().display().to_string(),
+        broken: cx.broken_settings.is_some(),
     })
-}
-
-pub(super) fn audit(cx: &Context) -> Result<Vec<AuditCard>, Fault> {
-    let card = |AuditEntry { at, client, command, sites, outcome }| AuditCard {
-        at: clock::timestamp(at),
-        client,
-        command,
-        sites,
-        outcome,
-    };
-    Ok(cx.store(|store| store.audit_log(MAX_ROWS))?.into_iter().map(card).collect())
 }

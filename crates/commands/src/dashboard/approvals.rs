@@ -1,59 +1,85 @@
 //! Plans and requests, and the person's answers to them.
 
-use std::collections::HashSet;
+use std::sync::Arc;
 
-use agentic_tabs_engine::{ApprovalRequest, Context, Purpose, clock};
+use agentic_tabs_engine::{ApprovalRequest, Context, PERSON, Purpose, clock};
 use agentic_tabs_organizer::{APPLY, Pending, Plans};
-use agentic_tabs_planner::{GroupStyle, Tab, TabId, Window, WindowLayout};
-use agentic_tabs_protocol::calls::dashboard::{
-    Decide, PendingApprovals, PlanCard, PlanDrawing, RequestCard, ShowPlan, TabChip, TabRun,
-};
+use agentic_tabs_protocol::calls::dashboard::{Decide, PendingApprovals, PlanCard, RequestCard};
+use agentic_tabs_protocol::calls::hub::Outcome;
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use futures_util::future::join_all;
 use serde_json::json;
 
-use super::{MAX_TABS, list, tab_chip};
+use super::headline::{headline, who};
+use super::notice;
+use super::tabs::{MAX_TABS, list, tab_chip};
 
 pub(super) fn show(cx: &Context) -> PendingApprovals {
-    let open = cx.engine.state::<Plans>().open();
+    let plans = cx.engine.state::<Plans>();
+    let mut open = plans.open();
     let (requests, plans) = cx.engine.approvals.view(|requests| {
-        let plans = open.iter().map(|pending| plan_card(cx, pending, requests)).collect();
-        (requests.iter().rev().filter_map(request_card).collect(), plans)
+        let mut cards = Vec::new();
+        for request in requests.iter().rev() {
+            // An agent may wait for a plan that it has amended since, or that has expired.
+            match planned(plans, request) {
+                Some(plan) if open.iter().any(|it| it.id == plan.id) => {}
+                Some(plan) => open.push(plan),
+                None => cards.push(request_card(cx, request)),
+            }
+        }
+        (cards, open.iter().map(|pending| plan_card(cx, pending, requests)).collect())
     });
+    let own = cx.settings.clients.iter().filter(|(_, policy)| policy.require_approval);
     PendingApprovals {
         requests,
         plans,
         approval: cx.settings.policy.require_approval,
+        approval_for: own.map(|(name, _)| name.clone()).collect(),
         broken_settings: cx.broken_settings.as_ref().map(ToString::to_string),
     }
 }
 
-fn request_card(request: &ApprovalRequest) -> Option<RequestCard> {
-    let undoes = match request.scope.purpose {
-        Purpose::Apply(_) => return None,
-        Purpose::Close => None,
-        Purpose::Undo(operation) => Some(operation.0),
+fn planned(plans: &Plans, request: &ApprovalRequest) -> Option<Arc<Pending>> {
+    let Purpose::Apply(id) = &request.scope.purpose else { return None };
+    plans.get(id).ok()
+}
+
+fn request_card(
+    cx: &Context,
+    ApprovalRequest { id, asker, scope, .. }: &ApprovalRequest,
+) -> RequestCard {
+    let undone = match scope.purpose {
+        Purpose::Undo(operation) => cx.store(|store| store.entry(operation)).unwrap_or_default(),
+        _ => None,
     };
-    Some(RequestCard {
-        id: request.id.clone(),
-        client: request.client.clone(),
-        browser: request.scope.browser.clone(),
-        command: request.command.to_owned(),
-        undoes,
-        closing: list(request.scope.closing.iter().map(tab_chip), MAX_TABS),
-    })
+    RequestCard {
+        id: id.clone(),
+        client: who(&asker.client),
+        browser: scope.browsers.join(" and "),
+        command: asker.command.to_owned(),
+        undoes: undone.and_then(|entry| Some(headline(cx, &entry).ok()?.text)),
+        closing: list(scope.closing.iter().map(tab_chip), MAX_TABS),
+        expires_at: clock::timestamp(asker.expires_at),
+        agent_leaves_at: asker.leaves_at.map(clock::timestamp),
+    }
 }
 
 fn plan_card(cx: &Context, pending: &Pending, requests: &[ApprovalRequest]) -> PlanCard {
-    let (plan, apply) = (&pending.plan, Purpose::Apply(pending.id.clone()));
+    let plan = &pending.plan;
     let browser = cx.browsers().all().into_iter().find(|b| b.info.id == pending.browser);
+    let asker = requests.iter().rfind(|it| it.is_named(&pending.id)).map(|it| &it.asker);
     let runs = plan.layout().windows.into_iter().flat_map(|window| window.runs);
+    let expires_at = asker.map_or(i64::MAX, |asker| asker.expires_at).min(pending.expires_at);
     PlanCard {
         id: pending.id.clone(),
-        client: pending.author().to_owned(),
+        first_id: pending.first_id.clone(),
+        client: who(pending.author()),
+        own: pending.author() == PERSON,
         browser: browser.map_or_else(|| "a closed browser".into(), |b| b.name.clone()),
-        expires_at: clock::timestamp(pending.expires_at),
-        awaited: requests.iter().any(|request| request.scope.purpose == apply),
+        browser_id: pending.browser.clone(),
+        expires_at: clock::timestamp(expires_at),
+        agent_leaves_at: asker.and_then(|asker| asker.leaves_at).map(clock::timestamp),
+        awaited: asker.is_some(),
         tab_count: plan.basis.tabs().count(),
         window_count: plan.basis.windows.len(),
         group_count: runs.filter(|run| run.group.is_some()).count(),
@@ -63,65 +89,65 @@ fn plan_card(cx: &Context, pending: &Pending, requests: &[ApprovalRequest]) -> P
     }
 }
 
-pub(super) fn draw(cx: &Context, ShowPlan { id }: &ShowPlan) -> Result<PlanDrawing, Fault> {
-    let pending = cx.engine.state::<Plans>().get(id)?;
-    let (plan, index) = (&pending.plan, pending.plan.basis.index());
-    let closing: HashSet<TabId> = plan.closes().map(|(tab, _)| tab).collect();
-    let tabs = |ids: &[TabId]| ids.iter().map(|id| index[id].1).collect::<Vec<_>>();
-    // Every run gets its share of a plan that is too large to draw whole.
-    let run = |group: Option<&GroupStyle>, tabs: Vec<&Tab>| {
-        let chip = |tab: &&Tab| TabChip { closing: closing.contains(&tab.id), ..tab_chip(tab) };
-        let room = (tabs.len() * MAX_TABS).div_ceil(index.len().max(1));
-        TabRun { group: group.cloned(), tabs: list(tabs.iter().map(chip), room) }
-    };
-    let strip = |window: &Window| {
-        let runs = window.tabs.chunk_by(|a, b| (a.group, a.pinned) == (b.group, b.pinned));
-        runs.map(|tabs| run(window.style_of(&tabs[0]), tabs.iter().collect())).collect()
-    };
-
-    // Drawn from the layout that an apply would reach for, so that the two cannot differ.
-    let planned = |window: &WindowLayout| {
-        let pinned = (!window.pinned.is_empty()).then(|| run(None, tabs(&window.pinned)));
-        let runs = window.runs.iter().map(|own| run(own.group.as_ref(), tabs(&own.tabs)));
-        pinned.into_iter().chain(runs).collect::<Vec<_>>()
-    };
-    let copies: Vec<TabId> = plan.duplicates.iter().map(|copy| copy.tab).collect();
-    Ok(PlanDrawing {
-        before: plan.basis.windows.iter().map(strip).collect(),
-        after: plan.layout().windows.iter().map(planned).filter(|runs| !runs.is_empty()).collect(),
-        duplicates: list(tabs(&copies).into_iter().map(tab_chip), MAX_TABS),
-        closing: list(tabs(&plan.closing).into_iter().map(tab_chip), MAX_TABS),
-        warnings: pending.warnings(),
-    })
-}
-
 pub(super) async fn decide(cx: &Context, Decide { id, approve }: Decide) -> Result<String, Fault> {
-    let (requests, plan) =
-        (cx.engine.approvals.take(&id), cx.engine.state::<Plans>().get(&id).ok());
+    // An edit elsewhere gives the plan another id, and the person has not seen that version here.
+    let plan = cx.engine.state::<Plans>().get(&id).ok().filter(|plan| plan.id == id);
+    if approve {
+        require_able(cx, &id, plan.as_deref()).inspect_err(|it| cx.audit("approve", Some(it)))?;
+    }
+    let requests = cx.engine.approvals.take(&id);
     if requests.is_empty() && plan.is_none() {
         return Err(ErrorCode::NotFound.fault("That is no longer waiting. Nothing changed."));
     }
     cx.audit(if approve { "approve" } else { "decline" }, None);
     if !approve {
         plan.iter().for_each(|plan| cx.engine.state::<Plans>().discard(&plan.id));
-        return Ok("Declined. Nothing changed.".into());
+        return Ok(if requests.is_empty() { "" } else { "Declined. Nothing changed." }.into());
     }
-    let result =
-        match (join_all(requests.into_iter().map(ApprovalRequest::approve)).await.pop(), plan) {
-            (Some(result), _) => result,
-            (None, plan) => apply(cx, &id, plan.as_ref().map_or("", |plan| plan.author())).await,
-        };
-    result.map_err(|fault| match fault.code {
-        ErrorCode::PlanStale => fault.code.fault(
-            "The tabs have changed since this plan was made, so nothing was applied. Review the fresh plan.",
-        ),
-        _ => fault,
+    let result = match (approve_all(cx, requests).await, plan) {
+        (Some(result), _) => result,
+        (None, plan) => apply(cx, &id, plan.as_ref().map_or("", |plan| plan.author())).await,
+    };
+    notice::describe(cx, result).await
+}
+
+/// Refuses an approval that could only fail, so that the request goes on waiting.
+fn require_able(cx: &Context, id: &str, plan: Option<&Pending>) -> Result<(), Fault> {
+    if cx.broken_settings.is_some() {
+        let text = "Nothing runs until the settings are mended. This keeps waiting.";
+        return Err(ErrorCode::Denied.fault(text));
+    }
+    let asked: Vec<String> = cx.engine.approvals.view(|requests| {
+        let named = requests.iter().filter(|request| request.is_named(id));
+        named.flat_map(|request| request.scope.browsers.clone()).collect()
+    });
+    let paused =
+        cx.browsers().all().into_iter().filter(|browser| browser.info.paused).find(|it| {
+            plan.is_some_and(|plan| plan.browser == it.info.id) || asked.contains(&it.name)
+        });
+    paused.map_or(Ok(()), |browser| {
+        let text = format!("{} is paused, so this keeps waiting. Resume first.", browser.name);
+        Err(ErrorCode::Paused.fault(text))
     })
 }
 
+/// The commands run as their agents', and the person's Stop reaches them all the same.
+async fn approve_all(
+    cx: &Context,
+    requests: Vec<ApprovalRequest>,
+) -> Option<Result<Outcome, Fault>> {
+    let cancels: Vec<_> = requests.iter().map(|request| request.asker.cancel.clone()).collect();
+    let mut results = std::pin::pin!(join_all(requests.into_iter().map(ApprovalRequest::approve)));
+    if let Some(mut results) = cx.reporter.cancellation().run_until_cancelled(&mut results).await {
+        return results.pop();
+    }
+    cancels.iter().for_each(|cancel| cancel.cancel());
+    results.await.pop()
+}
+
 /// Applies a plan that no agent waits for, within the site rules that it was made under.
-async fn apply(cx: &Context, plan: &str, author: &str) -> Result<String, Fault> {
+async fn apply(cx: &Context, plan: &str, author: &str) -> Result<Outcome, Fault> {
     let mut cx = cx.refreshed();
     cx.permissions = cx.settings.permissions(author);
-    Ok(cx.run(APPLY, json!({"planId": plan})).await?.text)
+    cx.run(APPLY, json!({"planId": plan})).await
 }

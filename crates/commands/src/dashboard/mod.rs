@@ -1,26 +1,36 @@
-//! What the dashboard shows and does. These are not commands: they are in no catalog, and they
-//! show the person everything, whatever the site rules hide from agents.
+//! What the dashboard, the side panel and the popup show and do. These are not commands: they are in
+//! no catalog, and they show the person everything, whatever the site rules hide from agents.
 
 mod access;
+mod agents;
 mod approvals;
 mod archive;
+mod audit;
+mod drawing;
+mod headline;
+mod menus;
+mod notice;
+mod overview;
 mod sessions;
+mod tabs;
 mod watching;
 
 use std::future::ready;
 
 use agentic_tabs_bridge::Incoming;
-use agentic_tabs_engine::{Context, text};
-use agentic_tabs_planner::Tab;
+use agentic_tabs_engine::Context;
 use agentic_tabs_protocol::calls::Call;
 use agentic_tabs_protocol::calls::dashboard::{
     Decide, ShowAccess, ShowApprovals, ShowAudit, ShowClosed, ShowEvents, ShowHistory, ShowPlan,
-    ShowSession, ShowSessions, ShowStash, ShowStashes, ShowWatchers, SwitchWatcher, TabChip,
-    TabList,
+    ShowSession, ShowSessions, ShowStash, ShowStashes, ShowWatchers, SwitchWatcher,
 };
+use agentic_tabs_protocol::calls::panel::{
+    IdentifyTab, ImportStash, PauseBrowsers, Perform, ShowAdvice, ShowOverview, ShowProjects,
+    StopAgent,
+};
+pub(crate) use agents::{note_agent_met, refuse_if_stopped};
+pub(crate) use menus::follow_menus;
 
-/// The most tabs that are sent of one list or strip.
-const MAX_TABS: usize = 2000;
 /// The most operations, events or lines of the audit log.
 const MAX_ROWS: u32 = 200;
 
@@ -30,7 +40,7 @@ pub(crate) async fn serve(cx: &Context, call: Incoming) {
         ShowApprovals::METHOD => {
             call.serve(|ShowApprovals {}| ready(Ok(approvals::show(cx)))).await
         }
-        ShowPlan::METHOD => call.serve(|ask| ready(approvals::draw(cx, &ask))).await,
+        ShowPlan::METHOD => call.serve(|ask| ready(drawing::draw(cx, &ask))).await,
         Decide::METHOD => call.serve(|decision| approvals::decide(cx, decision)).await,
         ShowHistory::METHOD => call.serve(|ShowHistory {}| ready(archive::history(cx))).await,
         ShowClosed::METHOD => call.serve(|ask| ready(archive::closed(cx, &ask))).await,
@@ -42,22 +52,15 @@ pub(crate) async fn serve(cx: &Context, call: Incoming) {
         ShowWatchers::METHOD => call.serve(|ShowWatchers {}| ready(watching::watchers(cx))).await,
         SwitchWatcher::METHOD => call.serve(|switch| watching::switch(cx, switch)).await,
         ShowAccess::METHOD => call.serve(|ShowAccess {}| ready(access::show(cx))).await,
-        ShowAudit::METHOD => call.serve(|ShowAudit {}| ready(access::audit(cx))).await,
+        ShowAudit::METHOD => call.serve(|ask| ready(audit::show(cx, &ask))).await,
+        ShowOverview::METHOD => call.serve(|ask| ready(Ok(overview::show(cx, &ask)))).await,
+        ShowAdvice::METHOD => call.serve(|ask| overview::advise(cx, ask)).await,
+        ShowProjects::METHOD => call.serve(|ShowProjects {}| ready(overview::projects(cx))).await,
+        IdentifyTab::METHOD => call.serve(|ask| overview::identify(cx, ask)).await,
+        Perform::METHOD => call.serve(|ask| notice::perform(cx, ask)).await,
+        ImportStash::METHOD => call.serve(|file| archive::import(cx, file)).await,
+        StopAgent::METHOD => call.serve(|ask| ready(agents::stop(cx, ask))).await,
+        PauseBrowsers::METHOD => call.serve(|ask| agents::pause(cx, ask)).await,
         _ => drop(call),
     }
-}
-
-fn chip(id: u32, title: &str, url: &str) -> TabChip {
-    let (title, url) = (text::shorten(title, 200), text::shorten(url, 300));
-    TabChip { id, title, url, pinned: false, closing: false }
-}
-
-fn tab_chip(tab: &Tab) -> TabChip {
-    TabChip { pinned: tab.pinned, ..chip(tab.id.0, &tab.title, &tab.url) }
-}
-
-/// As many of `chips` as there is `room` for, and a count of them all.
-fn list(mut chips: impl Iterator<Item = TabChip>, room: usize) -> TabList {
-    let shown: Vec<TabChip> = chips.by_ref().take(room).collect();
-    TabList { total: shown.len() + chips.count(), shown }
 }

@@ -8,7 +8,8 @@ use agentic_tabs_protocol::calls::dashboard::{
 };
 use agentic_tabs_store::SavedTab;
 
-use super::{MAX_ROWS, MAX_TABS, chip, list};
+use super::MAX_ROWS;
+use super::tabs::{MAX_TABS, chip, list};
 
 pub(super) fn show(cx: &Context) -> Result<SavedSessions, Fault> {
     let card = |session: &Session| SessionCard {

@@ -60,8 +60,15 @@ pub(super) fn watchers(cx: &Context) -> Result<Watchers, Fault> {
 }
 
 pub(super) async fn switch(cx: &Context, switch: SwitchWatcher) -> Result<(), Fault> {
-    match switch {
-        SwitchWatcher::Monitor { name, on } => switch_monitor(&cx.engine, &name, on),
-        SwitchWatcher::Script { name, on } => switch_script(&cx.engine, &name, on).await,
-    }
+    let (kind, name, on, result) = match &switch {
+        SwitchWatcher::Monitor { name, on } => {
+            ("monitor", name, on, switch_monitor(&cx.engine, name, *on))
+        }
+        SwitchWatcher::Script { name, on } => {
+            ("script", name, on, switch_script(&cx.engine, name, *on).await)
+        }
+    };
+    let state = if *on { "on" } else { "off" };
+    cx.audit(&format!("set {kind} {name} {state}"), result.as_ref().err());
+    result
 }

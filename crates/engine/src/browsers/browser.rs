@@ -7,7 +7,7 @@ use std::time::Duration;
 use agentic_tabs_bridge::{CallError, Peer, Watch, lock};
 use agentic_tabs_planner::TabId;
 use agentic_tabs_protocol::calls::hub::BrowserInfo;
-use agentic_tabs_protocol::calls::tabs::{NoteWaiting, Ping};
+use agentic_tabs_protocol::calls::tabs::{NoteMenus, NoteWaiting, Ping, SetPaused};
 use agentic_tabs_protocol::calls::{BrowserCall, TabKey};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 
@@ -94,6 +94,19 @@ impl Browser {
     /// Has its badge show how many calls await approval.
     pub(crate) async fn note_waiting(self, count: usize) {
         drop(self.peer.call(&NoteWaiting { count }, DEADLINE).await);
+    }
+
+    /// Fills its context menu. An extension that is too old for that is left without.
+    pub async fn note_menus(self, menus: NoteMenus) {
+        drop(self.peer.call(&menus, DEADLINE).await);
+    }
+
+    /// Flips its pause switch. Only the person may ask for that.
+    pub async fn set_paused(&self, paused: bool) -> Result<(), Fault> {
+        self.peer.call(&SetPaused { paused }, DEADLINE).await.map_err(|_| {
+            let text = format!("{} did not answer. Use the switch in its own popup.", self.name);
+            ErrorCode::NotConnected.fault(text)
+        })
     }
 
     pub fn refuse_if_paused(&self) -> Result<(), Fault> {

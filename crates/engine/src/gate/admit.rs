@@ -9,6 +9,7 @@ use agentic_tabs_store::AuditEntry;
 use serde_json::Value;
 
 use super::{Context, Effect, Entry, Role};
+use crate::activity::{Activity, Running};
 use crate::address::Address;
 use crate::clock::now;
 use crate::matching::bare;
@@ -17,6 +18,7 @@ impl Context {
     /// Runs a command if the client may. Every command passes here, and so does every step.
     pub async fn run(&self, command: &'static Entry, args: Value) -> Result<Outcome, Fault> {
         self.check(command, &args).await?;
+        let _running = (command.effect != Effect::Status).then(|| self.note_running(command));
         let outer = std::mem::replace(&mut *lock(&self.admitted_as), command.needs);
         let result = match command.effect {
             Effect::Status => (command.run)(self, args).await,
@@ -26,6 +28,10 @@ impl Context {
         };
         *lock(&self.admitted_as) = outer;
         result
+    }
+
+    pub(super) fn note_running(&self, command: &Entry) -> Running<'_> {
+        self.client.state::<Activity>().begin(command.name, self.reporter.cancellation())
     }
 
     /// A read is repeated once if the browser drops under it. A change never is.

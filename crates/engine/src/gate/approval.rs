@@ -19,8 +19,9 @@ use tokio::time::{Instant, interval, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use super::context::cancelled;
-use super::requests::{ApprovalScope, MAX_REQUESTS, ResultSender};
+use super::requests::{ApprovalScope, Asker, Grant, MAX_REQUESTS};
 use super::{Context, Engine, Entry, Purpose};
+use crate::clock::now;
 use crate::matching::bare;
 
 /// Many clients give up on a call after 60 s, and would then be wrong about what became of it.
@@ -51,8 +52,7 @@ struct Deferred {
     stage: watch::Receiver<Stage>,
     /// Ends the wait.
     withdraw: CancellationToken,
-    /// Also stops the command if it has been approved.
-    cancel: CancellationToken,
+    asker: Asker,
 }
 
 #[derive(Clone)]
@@ -73,7 +73,7 @@ impl Context {
     /// Fails unless the command may go on to its `purpose`, closing these tabs at these URLs.
     pub fn require_approval<'a>(
         &self,
-        browser: &str,
+        browsers: &[&str],
         purpose: Purpose,
         closing: impl IntoIterator<Item = &'a Tab>,
     ) -> Result<(), Fault> {
@@ -90,7 +90,8 @@ impl Context {
             return Ok(());
         }
         let closing = closing.into_iter().cloned().collect();
-        *lock(wanted) = Some(ApprovalScope { purpose, browser: browser.to_owned(), closing });
+        let browsers = browsers.iter().map(|&name| name.to_owned()).collect();
+        *lock(wanted) = Some(ApprovalScope { purpose, browsers, closing });
         Err(ErrorCode::Denied.fault("This needs the person's approval."))
     }
 
@@ -152,13 +153,22 @@ impl Context {
 
     fn defer(&self, command: &'static Entry, args: Value, scope: ApprovalScope) -> Deferred {
         let (stage, receiver) = watch::channel(Stage::Waiting);
+        let after = |wait: Duration| now() + wait.as_secs() as i64;
+        let asker = Asker {
+            client: self.client.name.clone(),
+            command: command.name,
+            leaves_at: (!self.is_patient)
+                .then(|| after(ANSWER_WITHIN.saturating_sub(self.started().elapsed()))),
+            expires_at: after(LIFETIME),
+            cancel: self.reporter.cancellation().clone(),
+        };
         let deferred = Deferred {
             command,
             args,
             pinned: lock(&self.state::<Approval>().pinned).clone(),
             stage: receiver,
             withdraw: CancellationToken::new(),
-            cancel: self.reporter.cancellation().clone(),
+            asker,
         };
         self.client.state::<DeferredCommands>().add(deferred.clone());
         let (cx, own) = (self.refreshed(), deferred.clone());
@@ -178,19 +188,21 @@ impl Context {
     ) -> Stage {
         let (command, args) = (deferred.command, &deferred.pinned_args());
         loop {
-            let to_person = match self.ask_person(deferred, scope.clone()).await {
-                Ok(to_person) => to_person,
-                Err(fault) => {
-                    self.audit(command.name, Some(&fault));
-                    return match fault.cause {
-                        Some(Cause::Declined) => Stage::Answered(Err(fault), Instant::now()),
-                        _ => Stage::Withdrawn(fault),
-                    };
-                }
-            };
+            let Grant { scope: seen, result: to_person } =
+                match self.ask_person(deferred, scope).await {
+                    Ok(grant) => grant,
+                    Err(fault) => {
+                        self.audit(command.name, Some(&fault));
+                        return match fault.cause {
+                            Some(Cause::Declined) => Stage::Answered(Err(fault), Instant::now()),
+                            _ => Stage::Withdrawn(fault),
+                        };
+                    }
+                };
             stage.send_replace(Stage::Running);
             let cx = self.refreshed();
-            *lock(&cx.state::<Approval>().granted) = Some(scope);
+            *lock(&cx.state::<Approval>().granted) = Some(seen);
+            let _running = cx.note_running(command);
             let attempt = match cx.act_as(command) {
                 Ok(()) => cx.attempt(command, args).await,
                 Err(fault) => Ok(Err(fault)),
@@ -198,7 +210,7 @@ impl Context {
             scope = match attempt {
                 Ok(result) => {
                     let result = cx.audited(command, args, result).await;
-                    drop(to_person.send(result.clone().map(|outcome| outcome.text)));
+                    drop(to_person.send(result.clone()));
                     return Stage::Answered(result, Instant::now());
                 }
                 Err(wider) => wider,
@@ -209,14 +221,9 @@ impl Context {
         }
     }
 
-    async fn ask_person(
-        &self,
-        deferred: &Deferred,
-        scope: ApprovalScope,
-    ) -> Result<ResultSender, Fault> {
+    async fn ask_person(&self, deferred: &Deferred, scope: ApprovalScope) -> Result<Grant, Fault> {
         let engine = &*self.engine;
-        let (id, mut answer) =
-            engine.approvals.add(&self.client.name, deferred.command.name, scope)?;
+        let (id, mut answer) = engine.approvals.add(deferred.asker.clone(), scope)?;
         let mut reminders = interval(REMIND_EVERY);
         let result = loop {
             tokio::select! {
@@ -265,7 +272,7 @@ impl Context {
             tokio::select! {
                 biased;
                 changed = deferred.stage.changed() => changed.map_err(|_| crashed())?,
-                () = self.reporter.cancellation().cancelled(), if !deferred.cancel.is_cancelled() => deferred.cancel.cancel(),
+                () = self.reporter.cancellation().cancelled(), if !deferred.asker.cancel.is_cancelled() => deferred.asker.cancel.cancel(),
                 () = self.reporter.abandoned(), if !deferred.withdraw.is_cancelled() => deferred.withdraw.cancel(),
                 () = sleep_until(self.started() + ANSWER_WITHIN), if is_waiting && !self.is_patient => {
                     return Err(still_waiting());

@@ -4,9 +4,11 @@ use std::any::Any;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use agentic_tabs_protocol::Fault;
 use agentic_tabs_store::{Store, StoreError};
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -67,6 +69,11 @@ impl Engine {
 
     pub fn store<T>(&self, work: impl FnOnce(&Store) -> Result<T, StoreError>) -> Result<T, Fault> {
         self.database.run(work)
+    }
+
+    /// Waits for a background loop's next turn, a second on. False once the hub is stopping.
+    pub async fn next_second(&self) -> bool {
+        self.stopping.run_until_cancelled(sleep(Duration::from_secs(1))).await.is_some()
     }
 
     /// The settings as they are now.

@@ -6,9 +6,11 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use agentic_tabs_bridge::lock;
 use agentic_tabs_planner::Tab;
+use agentic_tabs_protocol::calls::hub::Outcome;
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::OperationId;
 use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
 
 pub(super) const MAX_REQUESTS: usize = 16;
 
@@ -24,21 +26,37 @@ pub enum Purpose {
 #[derive(Clone, Debug)]
 pub struct ApprovalScope {
     pub purpose: Purpose,
-    /// The name of the browser, or of each.
-    pub browser: String,
+    /// The names of the browsers that it changes.
+    pub browsers: Vec<String>,
     pub closing: Vec<Tab>,
 }
 
-/// Carries the text of an approved command's result back to the person.
-pub(super) type ResultSender = oneshot::Sender<Result<String, Fault>>;
+/// The person's yes.
+pub(super) struct Grant {
+    /// What they saw, which is their own version of a plan that they edited.
+    pub(super) scope: ApprovalScope,
+    /// Carries the command's result back to them.
+    pub(super) result: oneshot::Sender<Result<Outcome, Fault>>,
+}
+
+/// Who asks for approval, and for how long. Times are in seconds since 1970.
+#[derive(Clone)]
+pub struct Asker {
+    pub client: String,
+    pub command: &'static str,
+    /// When its call ends unanswered, unless it waits to the end.
+    pub leaves_at: Option<i64>,
+    pub expires_at: i64,
+    /// Stops the command, also once it is approved.
+    pub cancel: CancellationToken,
+}
 
 /// Dropping it declines it.
 pub struct ApprovalRequest {
     pub id: String,
-    pub client: String,
-    pub command: &'static str,
+    pub asker: Asker,
     pub scope: ApprovalScope,
-    approve: oneshot::Sender<ResultSender>,
+    approve: oneshot::Sender<Grant>,
 }
 
 #[derive(Default)]
@@ -56,10 +74,15 @@ impl ApprovalScope {
 }
 
 impl ApprovalRequest {
+    /// Whether `id` is its own, or that of the plan that it would apply.
+    pub fn is_named(&self, id: &str) -> bool {
+        self.id == id || matches!(&self.scope.purpose, Purpose::Apply(plan) if plan == id)
+    }
+
     /// Lets the call go on, and gives what came of it.
-    pub fn approve(self) -> impl Future<Output = Result<String, Fault>> {
+    pub fn approve(self) -> impl Future<Output = Result<Outcome, Fault>> {
         let (sender, result) = oneshot::channel();
-        drop(self.approve.send(sender));
+        drop(self.approve.send(Grant { scope: self.scope, result: sender }));
         let gone = || ErrorCode::NotFound.fault("The agent no longer waits. Nothing changed.");
         async move { result.await.unwrap_or_else(|_| Err(gone())) }
     }
@@ -70,20 +93,26 @@ impl ApprovalRequests {
         look(&lock(&self.waiting))
     }
 
+    /// Has all that wait to apply the plan `old` ask for `new` instead, which closes these tabs.
+    pub fn follow_edit(&self, old: &str, new: &str, closing: &[Tab]) {
+        let old = Purpose::Apply(old.to_owned());
+        for request in lock(&self.waiting).iter_mut().filter(|it| it.scope.purpose == old) {
+            request.scope.purpose = Purpose::Apply(new.to_owned());
+            request.scope.closing = closing.to_vec();
+        }
+    }
+
     /// Takes the request with this id, or all that wait to apply the plan with this id.
     pub fn take(&self, id: &str) -> Vec<ApprovalRequest> {
-        let plan = Purpose::Apply(id.to_owned());
-        let is_meant = |it: &mut ApprovalRequest| it.id == id || it.scope.purpose == plan;
-        lock(&self.waiting).extract_if(.., is_meant).collect()
+        lock(&self.waiting).extract_if(.., |request| request.is_named(id)).collect()
     }
 
     /// Adds a request. Returns its id, and where the answer will come.
     pub(super) fn add(
         &self,
-        client: &str,
-        command: &'static str,
+        asker: Asker,
         scope: ApprovalScope,
-    ) -> Result<(String, oneshot::Receiver<ResultSender>), Fault> {
+    ) -> Result<(String, oneshot::Receiver<Grant>), Fault> {
         let mut waiting = lock(&self.waiting);
         if waiting.len() == MAX_REQUESTS {
             return Err(ErrorCode::Busy.fault(format!(
@@ -94,13 +123,7 @@ impl ApprovalRequests {
         let number = self.count.fetch_add(1, Ordering::Relaxed);
         let id = format!("r{}-{number}", jiff::Timestamp::now().as_millisecond());
         let (approve, answer) = oneshot::channel();
-        waiting.push(ApprovalRequest {
-            id: id.clone(),
-            client: client.to_owned(),
-            command,
-            scope,
-            approve,
-        });
+        waiting.push(ApprovalRequest { id: id.clone(), asker, scope, approve });
         Ok((id, answer))
     }
 }

@@ -41,7 +41,8 @@ impl MutationGuard<'_> {
             return Err(planner_fault(Misuse::WrongAnswer));
         };
         let (record, details) = (checkpoint.record.clone(), checkpoint.details.clone());
-        let intent = Intent { command, undo_of: None, resumes: *id, record, details };
+        let intent =
+            Intent { command, undo_of: None, resumes: *id, record, details, summary: None };
         let work = async |operation: &mut Operation| {
             *id = Some(operation.id);
             apply.answer(Answer::Done).map_err(planner_fault)?;

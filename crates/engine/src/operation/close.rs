@@ -116,7 +116,7 @@ impl Operation<'_> {
 
     fn require_close_approval(&self, tabs: &[TabToClose<'_>]) -> Result<(), Fault> {
         let tabs = tabs.iter().map(|closable| closable.tab);
-        self.cx.require_approval(&self.browser.name, Purpose::Close, tabs)
+        self.cx.require_approval(&[&self.browser.name], Purpose::Close, tabs)
     }
 
     /// Puts to sleep those of `tabs` that are hidden and hold no work, and returns the rest.

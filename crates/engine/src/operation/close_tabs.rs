@@ -70,7 +70,7 @@ pub async fn close_tabs(
     if !options.dry_run {
         let names: Vec<&str> = parts.iter().map(|part| &*part.browser.name).collect();
         let closing = parts.iter().flat_map(|part| &part.closing).map(|closing| closing.tab);
-        cx.require_approval(&names.join(" and "), Purpose::Close, closing)?;
+        cx.require_approval(&names, Purpose::Close, closing)?;
     }
 
     let mut reports: Vec<CloseReport> = Vec::new();

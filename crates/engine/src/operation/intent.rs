@@ -16,6 +16,8 @@ pub struct Intent {
     pub(super) resumes: Option<OperationId>,
     pub record: Record,
     pub details: RecordDetails,
+    /// For the person's history, if the command and the counts would not say what changed.
+    pub summary: Option<String>,
 }
 
 impl Intent {
@@ -28,7 +30,7 @@ impl Intent {
         let record = Record::new(&now.snapshot, touched);
         let mut details = RecordDetails::new(&record, &now.facts);
         details.last_known = now.snapshot.tabs().map(|tab| tab.id).max().unwrap_or_default();
-        Self { command, undo_of: None, resumes: None, record, details }
+        Self { command, undo_of: None, resumes: None, record, details, summary: None }
     }
 
     /// The rest of `entry`.
@@ -36,7 +38,8 @@ impl Intent {
         let record = cx.store(|store| store.record(entry.id))?;
         let mut details = cx.store(|store| store.details(entry.id))?;
         details.note_resumed();
-        Ok(Self { command, undo_of: entry.undo_of, resumes: Some(entry.id), record, details })
+        let (undo_of, resumes) = (entry.undo_of, Some(entry.id));
+        Ok(Self { command, undo_of, resumes, record, details, summary: None })
     }
 
     /// Also records the windows that `layout` fills, and the other tabs' groups that it restyles.

@@ -162,7 +162,7 @@ impl<'a> MutationGuard<'a> {
 
     fn begin<'b>(&'b self, browser: &'b Browser, intent: Intent) -> Result<Operation<'b>, Fault> {
         let cx = self.cx;
-        let Intent { command, undo_of, resumes, record, details } = intent;
+        let Intent { command, undo_of, resumes, record, details, summary } = intent;
         let entry = NewEntry {
             browser: &browser.info.id,
             session: &browser.info.session,
@@ -176,6 +176,8 @@ impl<'a> MutationGuard<'a> {
             Some(id) => store.resume(id, &record, &details).map(|()| id),
             None => store.begin(&entry, &record, &details),
         })?;
+        // The history has a plainer headline for an operation without one.
+        summary.iter().for_each(|summary| drop(cx.store(|store| store.summarize(id, summary))));
         Ok(Operation {
             id,
             cx,

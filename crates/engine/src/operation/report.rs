@@ -6,13 +6,15 @@ use std::fmt;
 use agentic_tabs_planner::{Facts, Tab, TabId};
 use agentic_tabs_protocol::calls::tabs::{OpenReason, Work};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::guards::is_restorable;
 use crate::paging::{self, is_default};
 use crate::text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "camelCase")]
 pub enum SkipReason {
     Pinned,
@@ -32,7 +34,7 @@ pub enum SkipReason {
     Changed,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Skipped {
     pub tab_id: TabId,
@@ -142,6 +144,40 @@ impl Skipped {
 }
 
 impl SkipReason {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Pinned => "pinned",
+            Self::Unsaved => "has unsaved work",
+            Self::Unresponsive => "does not answer, so it may have unsaved work",
+            Self::Audible => "playing sound",
+            Self::Loading => "loading",
+            Self::UrlChanged => "it, or the copy that was to stay, went to another URL",
+            Self::LeaveSitePrompt => "asks \"Leave site?\", which only the person may answer",
+            Self::Denied => "on a denied site",
+            Self::Claimed => {
+                "another agent is working in it, until it exits or idles for ten minutes"
+            }
+            Self::Frozen => {
+                "frozen, and the debugger that could check it for unsaved work is off or refused"
+            }
+            Self::Unreadable => "closed to extensions, so it may have unsaved work",
+            Self::Shared => "in a shared group",
+            Self::NotRestorable => "its URL could not bring the page back",
+            Self::Shown => "being shown",
+            Self::Changed => "it or its keeper has changed since the preview",
+        }
+    }
+
+    /// How an agent closes the tab all the same.
+    fn remedy(self) -> Option<&'static str> {
+        match self {
+            Self::Pinned => Some("allowPinned closes it"),
+            Self::Unsaved | Self::Frozen => Some("close it with allowUnsaved"),
+            Self::Unresponsive | Self::Unreadable | Self::NotRestorable => Some("close it by id"),
+            _ => None,
+        }
+    }
+
     pub fn for_work(work: Work) -> Option<Self> {
         match work {
             Work::None | Work::ErrorPage => None,
@@ -187,28 +223,7 @@ impl fmt::Display for Closed {
 
 impl fmt::Display for SkipReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Pinned => "pinned (allowPinned closes it)",
-            Self::Unsaved => "has unsaved work (close it with allowUnsaved)",
-            Self::Unresponsive => "does not answer, so it may have unsaved work (close it by id)",
-            Self::Audible => "playing sound",
-            Self::Loading => "loading",
-            Self::UrlChanged => "it, or the copy that was to stay, went to another URL",
-            Self::LeaveSitePrompt => "asks \"Leave site?\", which only the person may answer",
-            Self::Denied => "on a denied site",
-            Self::Claimed => {
-                "another agent is working in it, until it exits or idles for ten minutes"
-            }
-            Self::Frozen => {
-                "frozen, and the debugger that could check it for unsaved work is off or refused (close it with allowUnsaved)"
-            }
-            Self::Unreadable => {
-                "closed to extensions, so it may have unsaved work (close it by id)"
-            }
-            Self::Shared => "in a shared group",
-            Self::NotRestorable => "its URL could not bring the page back (close it by id)",
-            Self::Shown => "being shown",
-            Self::Changed => "it or its keeper has changed since the preview",
-        })
+        f.write_str(self.in_words())?;
+        self.remedy().iter().try_for_each(|remedy| write!(f, " ({remedy})"))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use agentic_tabs_engine::operation::{Filing, Intent, MutationGuard};
-use agentic_tabs_engine::{Browser, BrowserState, Context, Engine, Entry};
+use agentic_tabs_engine::{Browser, BrowserState, Context, Engine, Entry, text};
 use agentic_tabs_planner::{Project, ProjectIndex, Tab, TabId, Window};
 use agentic_tabs_protocol::Fault;
 use agentic_tabs_protocol::calls::TabKey;
@@ -86,6 +86,11 @@ fn member_to_join<'a>(
 fn intent(now: &BrowserState, filings: &[Filing]) -> Intent {
     let filed = filings.iter().flat_map(|filing| &filing.tabs).map(|tab| tab.id);
     let mut intent = Intent::new(AUTO_FILE, now, filed);
+    let part = |Filing { tabs, title, .. }: &Filing| {
+        format!("{} in {}", text::titles(tabs.iter().copied()), text::quoted(title))
+    };
+    let parts: Vec<String> = filings.iter().map(part).collect();
+    intent.summary = Some(format!("Filed {}", text::some_of(&parts, 2, "; ")));
     let joined: HashSet<TabId> = filings.iter().filter_map(|it| Some(it.join?.id)).collect();
     let touched = &intent.record.touched;
     intent.record.before =

@@ -20,7 +20,7 @@ use query::Query;
 use ranking::{Candidate, Search};
 use reply::{Hit, Hits};
 
-use crate::session;
+use crate::session::{self, Session};
 
 const DEFAULT_HITS: usize = 20;
 /// With fewer hits than this, up to this many partial matches are given too.
@@ -40,6 +40,9 @@ pub(crate) struct FindTabs {
     /// Also search the text of loaded tabs
     #[serde(default)]
     content: bool,
+    /// Search only what is stashed or closed, without asking the browser
+    #[serde(default)]
+    skip_open: bool,
     #[serde(default)]
     full_urls: bool,
     limit: Option<usize>,
@@ -53,6 +56,7 @@ impl Command for FindTabs {
     const MAIN: Option<&'static str> = Some("query");
     const EFFECT: Effect = Effect::Read;
     const NEEDS: Preset = Preset::ReadOnly;
+    const UNLISTED: &'static [&'static str] = &["skipOpen"];
     type Output = Hits;
 
     async fn run(self, cx: &Context) -> Result<Hits, Fault> {
@@ -69,8 +73,14 @@ impl Command for FindTabs {
 
         let is_by_time = period.is_some();
         let mut search = Search::new(&query, period, &cx.permissions);
-        let open = OpenTabs::search(cx, &mut search, self.content).await?;
-        session::catch_up(cx).await;
+        let mut open = OpenTabs::default();
+        if self.skip_open {
+            let running = Session::all(cx)?.into_iter().filter(|session| session.is_running);
+            search.skipped_sessions.extend(running.map(|session| i64::from(session.id)));
+        } else {
+            open = OpenTabs::search(cx, &mut search, self.content).await?;
+            session::catch_up(cx).await;
+        }
         let (total, tabs, partial) = cx.store(|store| {
             store.search(|kept| {
                 search.add_kept(kept)?;

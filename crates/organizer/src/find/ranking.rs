@@ -44,6 +44,8 @@ enum Tier {
 
 pub(super) struct Search<'a> {
     pub(super) query: &'a Query,
+    /// Those whose open tabs are not searched.
+    pub(super) skipped_sessions: Vec<i64>,
     period: Option<RangeInclusive<i64>>,
     visibility: Visibility<'a>,
     hasher: RandomState,
@@ -64,6 +66,7 @@ impl<'a> Search<'a> {
         let telling = query.words().filter(|(_, word)| word.len() >= TELLING_BYTES);
         Self {
             query,
+            skipped_sessions: Vec::new(),
             period,
             visibility: Visibility::new(permissions),
             hasher: RandomState::default(),
@@ -99,7 +102,9 @@ impl<'a> Search<'a> {
         };
         let stashes: Vec<Match> = kept.stashes.iter().map(compare).collect();
         kept.scan(|row| {
-            if !self.admits(row.url, row.text.title, row.at) {
+            let is_skipped =
+                matches!(row.origin, Origin::Session(id) if self.skipped_sessions.contains(&id));
+            if is_skipped || !self.admits(row.url, row.text.title, row.at) {
                 return;
             }
             let own = self.query.words_in(row.text);

@@ -75,7 +75,7 @@ impl Command for ApplyOrganization {
         pending.is_outdated.store(false, Ordering::Relaxed);
         if let Some(Step::Approve(copies)) = apply.step() {
             let copies = copies.iter().map(|copy| &copy.tab);
-            cx.require_approval(&browser.name, Purpose::Apply(pending.id.clone()), copies)?;
+            cx.require_approval(&[&browser.name], Purpose::Apply(pending.id.clone()), copies)?;
             apply.answer(Answer::Done).map_err(planner_fault)?;
         }
 
@@ -84,6 +84,7 @@ impl Command for ApplyOrganization {
             .zip(apply.checkpoint())
             .map(|(id, checkpoint)| Attempt::new(id, checkpoint));
         let mut report = report(cx, &pending.plan, finished?);
+        report.person_edits.clone_from(&pending.terms.edits);
         let id = OperationId(report.operation_id);
         report.project_count = update_projects(cx, id, &pending).map_err(|fault| {
             fault.and(format!("The plan was applied (operation {id}), but no project was saved."))
@@ -171,7 +172,8 @@ async fn stale(
     let request = pending.plan.request.clone().without_missing(&now.facts.movable(&now.snapshot));
     match prepare(cx, pending.terms.clone(), browser, now, request)
         .await
-        .and_then(|fresh| outcome(&Preview::of(&fresh, Page::default())))
+        .map(|fresh| cx.engine.state::<Plans>().add(fresh))
+        .and_then(|fresh| outcome(&Preview::of(&fresh, Page::default()).with_edits_of(pending)))
     {
         Ok(fresh) => {
             fault.details = Some(fresh.data);

@@ -123,6 +123,7 @@ impl PlanOrganization {
             on_change: self.on_change.or(earlier.map(|it| it.on_change)).unwrap_or_default(),
             remember: self.remember.or(earlier.map(|it| it.remember)).unwrap_or_default(),
             renames: Vec::new(),
+            edits: Vec::new(),
         }
     }
 }

@@ -6,30 +6,91 @@ use agentic_tabs_engine::operation::SkipReason;
 use agentic_tabs_engine::{BrowserState, Context, text};
 use agentic_tabs_planner::{
     Claim, Facts, Group, GroupId, OrganizePlan, Placement, SectionKind, Snapshot, Tab, TabId,
-    Window,
+    Warning, Window,
 };
 
-use super::plans::Terms;
+/// A sentence that may name tabs: by id for an agent, and by title for the person.
+#[derive(Clone)]
+pub(super) struct Caveat {
+    text: String,
+    tabs: Vec<TabId>,
+    reason: Option<Reason>,
+}
+
+/// Why tabs stay open.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    Held(SkipReason),
+    Protected(&'static str),
+}
+
+impl From<String> for Caveat {
+    fn from(text: String) -> Self {
+        Self { text, tabs: Vec::new(), reason: None }
+    }
+}
+
+impl From<&Warning> for Caveat {
+    fn from(warning: &Warning) -> Self {
+        let (text, tabs) = match warning {
+            Warning::CopiesKept(tabs) => (
+                "Copies that are pinned, audible, loading, edited, named or in a split view stay open",
+                tabs,
+            ),
+            Warning::PinnedAndClaimed(tabs) => {
+                ("Pinned tabs stay pinned, outside their category", tabs)
+            }
+            Warning::EmptyCategory(_) => return text::shorten(&warning.to_string(), 200).into(),
+        };
+        Self { text: text.to_owned(), tabs: tabs.clone(), reason: None }
+    }
+}
+
+impl Caveat {
+    pub(super) fn for_agent(&self) -> String {
+        self.sentence(text::tab_ids(&self.tabs, 10), |reason| reason.to_string())
+    }
+
+    pub(super) fn for_person(&self, snapshot: &Snapshot) -> String {
+        let named: HashSet<&TabId> = self.tabs.iter().collect();
+        let titles = text::titles(snapshot.tabs().filter(|tab| named.contains(&tab.id)));
+        self.sentence(titles, |reason| reason.in_words().to_owned())
+    }
+
+    fn sentence(&self, tabs: String, explain: fn(SkipReason) -> String) -> String {
+        match self.reason {
+            _ if self.tabs.is_empty() => self.text.clone(),
+            None => format!("{}: {tabs}", self.text),
+            Some(Reason::Held(reason)) => format!("{}: {tabs}, {}", self.text, explain(reason)),
+            Some(Reason::Protected(reason)) => format!("{}: {tabs}, {reason}", self.text),
+        }
+    }
+}
 
 pub(super) fn of(
     cx: &Context,
     plan: &OrganizePlan,
     now: &BrowserState,
     held: &BTreeMap<TabId, SkipReason>,
-) -> Vec<String> {
+) -> Vec<Caveat> {
     let scope = plan.request.scope(&now.snapshot);
-    let mut caveats = immovable(cx, &scope, &now.facts);
+    let mut caveats: Vec<Caveat> =
+        immovable(cx, &scope, &now.facts).into_iter().map(Caveat::from).collect();
     caveats.extend(left_open(plan, &now.facts, held));
-    caveats.extend(moved_groups(plan));
+    caveats.extend(moved_groups(plan).map(Caveat::from));
     caveats.extend(not_filed(plan, &now.facts));
-    caveats.extend(ignored_arguments(plan).map(str::to_owned));
+    caveats.extend(ignored_arguments(plan).map(|text| text.to_owned().into()));
     caveats
 }
 
 /// What the plan does to the projects, and what `remember` passes over.
-pub(super) fn of_projects(plan: &OrganizePlan, terms: &Terms) -> Vec<String> {
+pub(super) fn of_projects(
+    plan: &OrganizePlan,
+    renames: &[(String, String)],
+    remember: bool,
+) -> Vec<String> {
     let name = |name: &str| text::shorten(name, 40);
-    let renamed = terms.renames.iter().take(10);
+    let renamed = renames.iter().take(10);
     let mut caveats: Vec<String> = renamed
         .map(|(old, new)| format!("Project {} is renamed {}", name(old), name(new)))
         .collect();
@@ -37,7 +98,7 @@ pub(super) fn of_projects(plan: &OrganizePlan, terms: &Terms) -> Vec<String> {
     let kept = plan.sections().filter(|section| section.kind == SectionKind::Kept);
     let titles = kept.map(|section| &*section.style.title).filter(|title| !title.is_empty());
     let plain: BTreeSet<String> = titles.filter(is_plain).map(name).collect();
-    if terms.remember && !plain.is_empty() {
+    if remember && !plain.is_empty() {
         let plain = text::some_of(&Vec::from_iter(plain), 5, ", ");
         caveats.push(format!("A group that only stays does not become a project: {plain}"));
     }
@@ -65,19 +126,24 @@ fn left_open(
     plan: &OrganizePlan,
     facts: &Facts,
     held: &BTreeMap<TabId, SkipReason>,
-) -> Vec<String> {
+) -> Vec<Caveat> {
     let closing: HashSet<TabId> = plan.closes().map(|(tab, _)| tab).collect();
-    let mut tabs: BTreeMap<(&str, String), Vec<TabId>> = BTreeMap::new();
+    let mut tabs: BTreeMap<(&str, Reason), Vec<TabId>> = BTreeMap::new();
     for tab in plan.basis.tabs().filter(|tab| !closing.contains(&tab.id)) {
-        let held = held.get(&tab.id).map(ToString::to_string);
+        let held = held.get(&tab.id).copied().map(Reason::Held);
         let why = match plan.request.close_tab_ids.contains(&tab.id) {
-            true => Some(("Chosen tabs", held.unwrap_or_else(|| protection(tab, facts).into()))),
+            true => Some((
+                "Chosen tabs",
+                held.unwrap_or_else(|| Reason::Protected(protection(tab, facts))),
+            )),
             false => held.map(|reason| ("Copies", reason)),
         };
         why.into_iter().for_each(|why| tabs.entry(why).or_default().push(tab.id));
     }
-    let line = |((kind, reason), tabs): ((&str, String), Vec<TabId>)| {
-        format!("{kind} that stay open: {}, {reason}", text::tab_ids(&tabs, 10))
+    let line = |((kind, reason), tabs)| Caveat {
+        text: format!("{kind} that stay open"),
+        tabs,
+        reason: Some(reason),
     };
     tabs.into_iter().map(line).collect()
 }
@@ -135,11 +201,11 @@ fn moved_groups(plan: &OrganizePlan) -> Option<String> {
         .then(|| format!("Other groups move too, which they would not in place: {list}"))
 }
 
-fn not_filed(plan: &OrganizePlan, facts: &Facts) -> Option<String> {
-    let is_loose = |tab: &&TabId| plan.claims.get(tab) == Some(&Claim::Nothing);
-    let tabs: Vec<&TabId> = facts.placed.iter().filter(is_loose).collect();
-    (plan.request.is_filing() && !tabs.is_empty())
-        .then(|| format!("Placed by hand, and so not filed: {}", text::tab_ids(&tabs, 10)))
+fn not_filed(plan: &OrganizePlan, facts: &Facts) -> Option<Caveat> {
+    let is_loose = |tab: &TabId| plan.claims.get(tab) == Some(&Claim::Nothing);
+    let tabs: Vec<TabId> = facts.placed.iter().copied().filter(is_loose).collect();
+    let text = "Placed by hand, and so not filed".to_owned();
+    (plan.request.is_filing() && !tabs.is_empty()).then_some(Caveat { text, tabs, reason: None })
 }
 
 fn ignored_arguments(plan: &OrganizePlan) -> Option<&'static str> {

@@ -1,9 +1,10 @@
 //! How an amended plan differs from the one before it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt;
 
 use agentic_tabs_engine::text;
-use agentic_tabs_planner::{Tab, TabId};
+use agentic_tabs_planner::{CategoryRequest, OrganizePlan, Placement, Tab, TabId};
 
 use super::categories::{self, Category, PlannedCategory};
 use super::plans::Pending;
@@ -18,6 +19,55 @@ pub(super) struct Difference {
     pub(super) changes: Vec<String>,
     /// Those that are new, or have another look or other tabs.
     pub(super) categories: Vec<PlannedCategory>,
+}
+
+/// All that the person has changed, once they have made `later` of `earlier`.
+pub(super) fn edits_so_far(earlier: &Pending, later: &Pending) -> Vec<String> {
+    let (was, is) = (&earlier.plan, &later.plan);
+    let mut edits = earlier.terms.edits.clone();
+    let has_other_basis = was.request.by.is_some() && was.request.by != is.request.by;
+    let regrouped = has_other_basis.then(|| "The tabs are grouped afresh, in another way".into());
+    let placed = match is.request.placement {
+        placement if placement == was.request.placement => None,
+        Placement::InPlace => Some("Each window is tidied in place".into()),
+        _ => Some("The tabs gather in one window".into()),
+    };
+    edits.extend(regrouped.into_iter().chain(placed));
+    edits.extend(between(earlier, later).changes);
+
+    let before = categories::of(was);
+    for Category { name: title, section, .. } in categories::of(is) {
+        let color = section.style.color;
+        let mut namesakes = before.iter().filter(|old| old.name == title).peekable();
+        let is_chosen = |it: &CategoryRequest| it.name == title && it.color.is_some();
+        if is.request.categories.iter().any(is_chosen)
+            && namesakes.peek().is_some()
+            && namesakes.all(|old| old.section.style.color != color)
+        {
+            edits.push(format!("{} is {color}", name(title)));
+        }
+    }
+    let closing = |plan: &OrganizePlan| plan.closes().map(|(tab, _)| tab).collect::<HashSet<_>>();
+    let (was_closing, is_closing) = (closing(was), closing(is));
+    for (label, now, then) in
+        [("Closing instead", &is_closing, &was_closing), ("Kept open", &was_closing, &is_closing)]
+    {
+        let differs = |tab: &&Tab| now.contains(&tab.id) && !then.contains(&tab.id);
+        let tabs: Vec<&Tab> = is.basis.tabs().filter(differs).collect();
+        edits.extend((!tabs.is_empty()).then(|| format!("{label}: {}", list(&tabs))));
+    }
+    if edits.len() > MAX_CHANGES {
+        edits.truncate(MAX_CHANGES);
+        edits.push("and more; list_tabs shows the outcome".into());
+    }
+    edits
+}
+
+pub(super) fn write_edits(f: &mut fmt::Formatter<'_>, edits: &[String]) -> fmt::Result {
+    if edits.is_empty() {
+        return Ok(());
+    }
+    writeln!(f, "The person edited the plan: {}.", edits.join("; "))
 }
 
 pub(super) fn between(earlier: &Pending, later: &Pending) -> Difference {

@@ -1,5 +1,6 @@
 //! The main job: plan an order for the tabs, amend the plan, and apply it.
 
+mod advice;
 mod amend;
 mod apply;
 mod arguments;
@@ -13,6 +14,7 @@ mod preview;
 mod remember;
 mod report;
 
+pub use advice::advise;
 pub(crate) use apply::ApplyOrganization;
 pub(crate) use arguments::PlanOrganization;
 pub use plans::{Pending, Plans};

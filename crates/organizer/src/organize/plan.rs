@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use agentic_tabs_engine::operation::SkipReason;
+use agentic_tabs_engine::operation::{MutationGuard, SkipReason};
 use agentic_tabs_engine::{
     Advice, Browser, BrowserState, Capability, Command, Context, Effect, Preset, Which, invalid,
     paging, text,
 };
-use agentic_tabs_planner::{DuplicateMode, Flaw, OrganizeRequest, TabId, organize};
+use agentic_tabs_planner::{DuplicateMode, Flaw, OrganizeRequest, Tab, TabId, organize};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 
+use super::caveats::Caveat;
 use super::plans::{Pending, Terms};
 use super::preview::{Page, Preview};
-use super::{PlanOrganization, Plans, amend, caveats, remember};
+use super::{PlanOrganization, Plans, amend, caveats, difference, remember};
 use crate::{project, tabs};
 
 const MAX_CATEGORIES: usize = 200;
@@ -38,9 +39,27 @@ impl Command for PlanOrganization {
             let (id, page) = cursor.split_once('@').ok_or_else(paging::bad_cursor)?;
             return Ok(Preview::of(&*plans.get(id)?, page.parse()?));
         }
-        let earlier = self.amend.as_deref().map(|id| plans.get(id)).transpose()?;
+        let Some(earlier) = self.amend.as_deref().map(|id| plans.get(id)).transpose()? else {
+            let pending = plans.add(self.plan(cx, None).await?);
+            return Ok(Preview::of(&pending, Page { start: 0, has_detail: self.detail }));
+        };
+        let pending = match cx.is_person() {
+            true => self.edit(cx, &earlier).await?,
+            false => plans.add(self.plan(cx, Some(&earlier)).await?),
+        };
+        earlier.is_outdated.store(true, Ordering::Relaxed);
+        Ok(match self.detail {
+            true => Preview::of(&pending, Page { start: 0, has_detail: true }),
+            false => Preview::of_difference(&earlier, &pending),
+        }
+        .with_edits_of(&earlier))
+    }
+}
+
+impl PlanOrganization {
+    async fn plan(&self, cx: &Context, earlier: Option<&Pending>) -> Result<Pending, Fault> {
         let named = self.named_tabs();
-        let which = match &earlier {
+        let which = match earlier {
             Some(earlier) => Which { name: Some(&earlier.browser), ..Which::default() },
             None => Which {
                 name: self.browser.as_deref(),
@@ -51,20 +70,34 @@ impl Command for PlanOrganization {
         let browser = cx.browsers().one(which).await?;
         project::catch_up(cx).await;
         let now = cx.state_of(&browser).await?;
-        let request = match &earlier {
+        let request = match earlier {
             Some(earlier) => {
-                amend::amended(&earlier.plan, &now.facts.movable(&now.snapshot), &self)?
+                amend::amended(&earlier.plan, &now.facts.movable(&now.snapshot), self)?
             }
             None => self.request()?,
         };
         require_within_limits(&request)?;
-        let terms = self.terms(&cx.client.name, earlier.as_ref().map(|earlier| &earlier.terms));
-        let pending = prepare(cx, terms, &browser, now, request).await?;
-        earlier.iter().for_each(|earlier| earlier.is_outdated.store(true, Ordering::Relaxed));
-        Ok(match earlier.filter(|_| !self.detail) {
-            Some(earlier) => Preview::of_difference(&earlier, &pending),
-            None => Preview::of(&pending, Page { start: 0, has_detail: self.detail }),
-        })
+        let terms = self.terms(&cx.client.name, earlier.map(|earlier| &earlier.terms));
+        prepare(cx, terms, &browser, now, request).await
+    }
+
+    /// The person's amendment. The plan stays its author's, within the author's site rules, and
+    /// whoever waits to apply it now waits for this version.
+    async fn edit(&self, cx: &Context, earlier: &Pending) -> Result<Arc<Pending>, Fault> {
+        let mut as_author = cx.refreshed();
+        as_author.permissions = as_author.settings.permissions(earlier.author());
+        let mut edited = self.plan(&as_author, Some(earlier)).await?;
+        earlier.author().clone_into(&mut edited.terms.author);
+        edited.terms.edits = difference::edits_so_far(earlier, &edited);
+
+        // An apply that has begun goes on with what it was given, so the edit waits for its end.
+        let _guard = MutationGuard::acquire(cx).await?;
+        let edited = cx.engine.state::<Plans>().replace(earlier, edited)?;
+        let index = edited.plan.basis.index();
+        let closing: Vec<Tab> =
+            edited.plan.closes().map(|(tab, _)| index[&tab].1.clone()).collect();
+        cx.engine.approvals.follow_edit(&earlier.id, &edited.id, &closing);
+        Ok(Arc::clone(&edited))
     }
 }
 
@@ -78,14 +111,14 @@ fn require_within_limits(request: &OrganizeRequest) -> Result<(), Fault> {
     )))
 }
 
-/// Plans `request` and files the plan for approval.
+/// Plans `request`, around the tabs that must stay open.
 pub(super) async fn prepare(
     cx: &Context,
     mut terms: Terms,
     browser: &Browser,
     mut now: BrowserState,
     mut request: OrganizeRequest,
-) -> Result<Arc<Pending>, Fault> {
+) -> Result<Pending, Fault> {
     now.snapshot = cx.without_hidden_tabs(now.snapshot);
     request.rules = cx.settings.duplicates.clone();
     request.projects = project::load(cx)?;
@@ -123,12 +156,16 @@ pub(super) async fn prepare(
     }
     terms.renames = remember::renames(&plan, &now.snapshot);
     let mut caveats = caveats::of(cx, &plan, &now, &held);
-    caveats.extend(caveats::of_projects(&plan, &terms));
+    caveats.extend(
+        caveats::of_projects(&plan, &terms.renames, terms.remember).into_iter().map(Caveat::from),
+    );
     // The hub keeps many plans, and each is made with the projects as they are by then.
     plan.request.projects = Vec::new();
     let move_count = plan.count_moves(&now.snapshot, &now.facts);
-    caveats.extend(cannot_close.map(|fault| format!("Every copy stays open: {}", fault.message)));
-    cx.engine.state::<Plans>().add(terms, &browser.info.id, plan, move_count, caveats)
+    caveats.extend(
+        cannot_close.map(|fault| format!("Every copy stays open: {}", fault.message).into()),
+    );
+    Pending::new(terms, &browser.info.id, plan, move_count, caveats)
 }
 
 /// The planner does not know the names of this command's arguments.

@@ -61,6 +61,9 @@ pub(crate) struct Preview {
     vanishing_groups: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     changes: Option<Vec<String>>,
+    /// What the person had changed in the plan that this one is made from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    person_edits: Vec<String>,
     categories: Vec<PlannedCategory>,
     #[serde(flatten)]
     lists: Lists,
@@ -143,6 +146,10 @@ impl Preview {
         }
     }
 
+    pub(super) fn with_edits_of(self, earlier: &Pending) -> Self {
+        Self { person_edits: earlier.terms.edits.clone(), ..self }
+    }
+
     /// All but the paged lists.
     fn summary(pending: &Pending) -> Self {
         let (plan, request) = (&pending.plan, &pending.plan.request);
@@ -179,6 +186,7 @@ impl Preview {
             warnings: pending.warnings(),
             vanishing_groups,
             changes: None,
+            person_edits: Vec::new(),
             categories: Vec::new(),
             lists: Lists::default(),
             destination: match only.map(|window| window.id) {
@@ -217,6 +225,7 @@ impl Preview {
 
 impl fmt::Display for Preview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        difference::write_edits(f, &self.person_edits)?;
         write!(f, "Plan {}, ", self.plan_id)?;
         self.amends.iter().try_for_each(|earlier| write!(f, "amended from {earlier}, "))?;
         let more = More(&self.next_cursor);

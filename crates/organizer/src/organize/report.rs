@@ -9,6 +9,8 @@ use agentic_tabs_planner::{Change, TabId, WindowId};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::difference::write_edits;
+
 #[derive(Clone, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Report {
@@ -34,6 +36,9 @@ pub(crate) struct Report {
     /// With `remember`, how many categories are projects now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) project_count: Option<usize>,
+    /// What the person changed in the plan before it was applied.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) person_edits: Vec<String>,
     #[serde(skip)]
     pub(super) closes_only_copies: bool,
 }
@@ -89,6 +94,7 @@ impl fmt::Display for Report {
                 count(self.closed.closed_count, closed),
             )?;
         }
+        write_edits(f, &self.person_edits)?;
         let projects = self.project_count.map(|n| count(n, "project"));
         projects.iter().try_for_each(|projects| writeln!(f, "Remembered {projects}."))?;
         self.verdict.fmt(f)?;

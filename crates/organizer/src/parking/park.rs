@@ -79,6 +79,7 @@ impl Command for ProjectPark {
             browser: &browser,
             now: &now,
             command: Self::NAME,
+            verb: "Parked",
             name: &project.name,
             options: FilingOptions { guards, ..FilingOptions::default() },
         };

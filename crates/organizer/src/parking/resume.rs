@@ -63,6 +63,7 @@ impl Command for ProjectResume {
             guard: &guard,
             browser: &browser,
             command: Self::NAME,
+            summary: format!("Resumed {}", text::quoted(&project.name)),
             items: &items,
             window: None,
             origin: Origin::Project,

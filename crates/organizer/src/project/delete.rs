@@ -3,7 +3,7 @@
 use std::fmt;
 
 use agentic_tabs_engine::operation::{Intent, MutationGuard};
-use agentic_tabs_engine::{Command, Context, Effect, Preset};
+use agentic_tabs_engine::{Command, Context, Effect, Preset, text};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::Edit;
 use schemars::JsonSchema;
@@ -46,6 +46,7 @@ impl Command for ProjectDelete {
 
         let mut intent = Intent::new(Self::NAME, &guard.fresh_state(&browser).await?, []);
         intent.details.moves_nothing = true;
+        intent.summary = Some(format!("Forgot the project {}", text::quoted(&project.name)));
         let work = guard.journaled(&browser, intent, async |operation| {
             cx.store(|store| store.edit(Some(operation.id()), &[Edit::RemoveProject { id: *id }]))
         });

@@ -6,19 +6,16 @@ use std::time::Duration;
 
 use agentic_tabs_bridge::lock;
 use agentic_tabs_engine::operation::MutationGuard;
-use agentic_tabs_engine::{Browser, Context, Engine};
+use agentic_tabs_engine::{Browser, Context, Engine, PERSON};
 use agentic_tabs_protocol::calls::projects::{
     FollowProjects, GroupRename, Lesson, ProjectChange, ProjectChanges,
 };
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::OperationId;
-use tokio::time::{MissedTickBehavior, interval, timeout};
+use tokio::time::timeout;
 
 use super::{Draft, valid_name};
 
-/// What is learnt is the person's doing, so no agent's permissions bind it.
-const CLIENT: &str = "extension";
-const TICK: Duration = Duration::from_secs(1);
 /// How long a command waits for the browsers. What it misses is made up for at the next tick.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// A person who goes on moving tabs does not hold up a command for ever.
@@ -62,9 +59,7 @@ pub async fn announce_projects(engine: &Arc<Engine>) {
 
 /// Asks each browser as it connects, until the hub is stopping.
 pub async fn follow_projects(engine: Arc<Engine>) {
-    let mut ticks = interval(TICK);
-    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    while engine.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
+    while engine.next_second().await {
         ask(&engine, Asking::Unfinished).await;
     }
 }
@@ -110,7 +105,8 @@ pub(crate) async fn exchange(
 ) -> Result<Vec<GroupRename>, Fault> {
     let following = engine.state::<Following>();
     let _turn = following.turn.lock().await;
-    let cx = Context::unattended(engine, CLIENT);
+    // What is learnt is the person's doing, so no agent's permissions bind it.
+    let cx = Context::unattended(engine, PERSON);
     let mut handled = 0;
     for _ in 0..MAX_ROUNDS {
         let projects = cx.store(|store| store.project_names())?;

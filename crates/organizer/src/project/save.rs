@@ -4,9 +4,9 @@ use std::fmt;
 
 use agentic_tabs_engine::operation::{Intent, MutationGuard, Verdict};
 use agentic_tabs_engine::{
-    Advice, BrowserState, Command, Context, Effect, Preset, input, invalid, text,
+    Advice, BrowserState, Command, Context, Effect, Preset, Which, input, invalid, text,
 };
-use agentic_tabs_planner::{Color, Tab};
+use agentic_tabs_planner::{Color, Tab, TabId};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,7 @@ use super::groups::Restyling;
 use super::{Draft, announce_projects, browser_for, catch_up, open_tabs, rules, valid_name};
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct ProjectSave {
     /// A group of this name becomes the project
     name: String,
@@ -27,6 +28,9 @@ pub(crate) struct ProjectSave {
     keywords: Option<Vec<String>>,
     /// A space erases it
     note: Option<String>,
+    /// Puts the pages of these tabs in it; update_tabs moves them to its group
+    #[serde(default)]
+    tab_ids: Vec<TabId>,
     browser: Option<String>,
 }
 
@@ -69,16 +73,21 @@ impl Command for ProjectSave {
 
     async fn run(self, cx: &Context) -> Result<ProjectSaved, Fault> {
         let name = valid_name(&self.name)?;
-        let browser = browser_for(cx, &name, self.browser.as_deref()).await?;
+        let which = Which { name: self.browser.as_deref(), tabs: &self.tab_ids, window: None };
+        let browser = match self.tab_ids.is_empty() {
+            true => browser_for(cx, &name, which.name).await?,
+            false => cx.browsers().one(which).await?,
+        };
         catch_up(cx).await;
         let guard = MutationGuard::acquire(cx).await?;
         let now = guard.fresh_state(&browser).await?;
+        input::require_open(&cx.without_hidden_tabs(now.snapshot.clone()), &self.tab_ids)?;
 
         // A trial, so that nothing is written for a call that is refused or changes nothing.
         let mut trial = Draft::load(cx)?;
         let created = trial.find(&name).is_none();
         self.create(&mut trial, &now, &name);
-        let position = self.change(&mut trial, &name)?;
+        let position = self.change(&mut trial, &now, &name)?;
         let project = trial.definition(position);
         let title = self.rename.as_ref().map(|_| project.name.as_str());
         let restyling = Restyling { name: &name, title, color: self.color };
@@ -102,13 +111,15 @@ impl Command for ProjectSave {
         intent.record.touched.clear();
         intent.details.restyled.extend(members.iter().filter_map(|tab| tab.group));
         intent.details.moves_nothing = members.is_empty();
+        let verb = if created { "Created" } else { "Changed" };
+        intent.summary = Some(format!("{verb} the project {}", text::quoted(&saved.name)));
         let work = guard.journaled(&browser, intent, async |operation| {
             // In two steps, so that the rename of a group that was no project is undone like any other.
             let mut draft = Draft::load(cx)?;
             self.create(&mut draft, &now, &name);
             draft.commit(Some(operation.id()))?;
             let mut draft = Draft::load(cx)?;
-            self.change(&mut draft, &name)?;
+            self.change(&mut draft, &now, &name)?;
             draft.commit(Some(operation.id()))?;
             restyling.apply(operation, now).await
         });
@@ -134,8 +145,10 @@ impl ProjectSave {
         draft.put_pages(position, open_tabs(now, name).map(|(_, tab)| tab.url.as_str()));
     }
 
-    fn change(&self, draft: &mut Draft, name: &str) -> Result<usize, Fault> {
+    fn change(&self, draft: &mut Draft, now: &BrowserState, name: &str) -> Result<usize, Fault> {
         let position = draft.require(name)?;
+        let named = now.snapshot.tabs().filter(|tab| self.tab_ids.contains(&tab.id));
+        draft.put_pages(position, named.map(|tab| tab.url.as_str()));
         if let Some(name) = &self.rename {
             draft.rename(position, &valid_name(name)?)?;
         }

@@ -5,17 +5,14 @@ use std::time::Duration;
 
 use agentic_tabs_bridge::lock;
 use agentic_tabs_engine::clock::now_ms;
-use agentic_tabs_engine::{Browser, Context, Engine};
+use agentic_tabs_engine::{Browser, Context, Engine, PERSON};
 use agentic_tabs_protocol::Fault;
 use agentic_tabs_protocol::calls::notices::TabsChanged;
 use agentic_tabs_protocol::calls::page::Sites;
 use agentic_tabs_protocol::calls::sessions::{RecordTabs, Recorded, StripChange};
 use futures_util::future::join_all;
-use tokio::time::{MissedTickBehavior, interval, timeout};
+use tokio::time::timeout;
 
-/// The record is the person's, so only the rules for all clients bind it.
-const CLIENT: &str = "extension";
-const TICK: Duration = Duration::from_secs(1);
 /// How long a command waits for the browsers' latest changes.
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -30,7 +27,8 @@ struct Recorder {
     sites: Option<Vec<Sites>>,
 }
 
-/// The rules for what is recorded, or none while sessions are off.
+/// The rules for what is recorded, or none while sessions are off. The record is the person's, so
+/// only the rules for all clients bind it.
 fn rules(cx: &Context) -> Result<Option<Vec<Sites>>, Fault> {
     cx.broken_settings.clone().map_or(Ok(()), Err)?;
     Ok(cx.settings.sessions.record.then(|| cx.permissions.sites()))
@@ -42,7 +40,7 @@ pub(crate) fn store_changes(
     browser: &Browser,
     TabsChanged { recording, mut changes }: TabsChanged,
 ) -> Result<Option<Recorded>, Fault> {
-    let cx = Context::unattended(engine, CLIENT);
+    let cx = Context::unattended(engine, PERSON);
     let Some(sites) = rules(&cx)? else { return Ok(None) };
     // The browser may have collected these under older rules.
     for it in &mut changes {
@@ -80,9 +78,7 @@ pub(crate) async fn catch_up(cx: &Context) {
 
 /// Keeps the browsers in step with the settings, until the hub is stopping.
 pub async fn follow_sessions(engine: Arc<Engine>) {
-    let mut ticks = interval(TICK);
-    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    while engine.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
+    while engine.next_second().await {
         let browsers = engine.browsers.all();
         if !browsers.is_empty() {
             tell(&engine, &browsers, false).await;
@@ -92,7 +88,7 @@ pub async fn follow_sessions(engine: Arc<Engine>) {
 
 /// Sends the rules to those of `browsers` that have others, or to `all`.
 async fn tell(engine: &Arc<Engine>, browsers: &[Browser], all: bool) {
-    let cx = Context::unattended(engine, CLIENT);
+    let cx = Context::unattended(engine, PERSON);
     let Ok(sites) = rules(&cx) else { return };
     let recorders = &engine.state::<Recorders>().0;
     let is_due = |browser: &&Browser| match lock(recorders).iter().find(|it| it.browser.is(browser))

@@ -102,6 +102,7 @@ impl Command for SessionRestore {
             guard: &guard,
             browser: &browser,
             command: Self::NAME,
+            summary: "Restored a saved session".into(),
             items: &windows::placed(session, tabs, open, (&browser, &now.snapshot)),
             window: None,
             origin: Origin::Session,

@@ -25,6 +25,8 @@ pub(crate) struct Filing<'a> {
     pub(crate) browser: &'a Browser,
     pub(crate) now: &'a BrowserState,
     pub(crate) command: &'static str,
+    /// What the history puts before the name.
+    pub(crate) verb: &'static str,
     pub(crate) name: &'a str,
     pub(crate) options: FilingOptions,
 }
@@ -96,10 +98,15 @@ impl Filing<'_> {
         if !options.dry_run && !needs_undo {
             self.write(edits, None)?;
         } else if !options.dry_run {
-            cx.require_approval(&browser.name, Purpose::Close, closable.iter().map(|it| it.tab))?;
+            cx.require_approval(
+                &[&browser.name],
+                Purpose::Close,
+                closable.iter().map(|it| it.tab),
+            )?;
             let fresh = || Intent::new(self.command, now, tabs.iter().map(|tab| tab.id));
             let mut intent = attempt.map_or_else(fresh, |(_, intent)| intent);
             intent.details.moves_nothing = options.keep_open;
+            intent.summary = Some(format!("{} {}", self.verb, text::quoted(self.name)));
             let work = async |operation: &mut Operation| {
                 prepare(operation)?;
                 self.write(edits, Some(operation.id()))?;

@@ -29,6 +29,8 @@ pub(crate) struct Reopening<'a> {
     pub(crate) guard: &'a MutationGuard<'a>,
     pub(crate) browser: &'a Browser,
     pub(crate) command: &'static str,
+    /// For the person's history.
+    pub(crate) summary: String,
     pub(crate) items: &'a [StashItem],
     /// The window for all of them, instead of their former one.
     pub(crate) window: Option<WindowId>,
@@ -105,7 +107,8 @@ impl Attempt {
 
 impl Reopening<'_> {
     pub(crate) async fn run(&self, now: BrowserState) -> Result<Restored, Fault> {
-        let (intent, mut progress) = self.start(&now)?;
+        let (mut intent, mut progress) = self.start(&now)?;
+        intent.summary = Some(self.summary.clone());
         self.require_right_to_open(&progress)?;
         let work = async |operation: &mut Operation| {
             // Their items are about to leave the stash, even if no tab opens.

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use agentic_tabs_engine::operation::MutationGuard;
-use agentic_tabs_engine::{Advice, Command, Context, Effect, Preset, Which, input, matching};
+use agentic_tabs_engine::{Advice, Command, Context, Effect, Preset, Which, input, matching, text};
 use agentic_tabs_planner::WindowId;
 use agentic_tabs_protocol::{ErrorCode, Fault};
-use agentic_tabs_store::StashItem;
+use agentic_tabs_store::{ItemId, StashItem};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -18,6 +18,8 @@ pub(crate) struct StashRestore {
     name: String,
     /// Only these item numbers, from stash_list
     items: Option<Vec<usize>>,
+    /// Only the items with these ids, which the dashboard has; unlike numbers, they never shift
+    item_ids: Option<Vec<i64>>,
     /// Only tabs with these words in title or URL
     query: Option<String>,
     /// Default: a group's former window, or else the window used last
@@ -32,6 +34,7 @@ impl Command for StashRestore {
     const EFFECT: Effect = Effect::Change;
     const NEEDS: Preset = Preset::Organize;
     const ERRORS: &'static [ErrorCode] = &[ErrorCode::NotFound];
+    const UNLISTED: &'static [&'static str] = &["itemIds"];
     const JOURNALED: bool = true;
     const ADVICE: Option<Advice<Self::Output>> = Some(|it| it.verdict.advice());
     type Output = Restored;
@@ -50,6 +53,7 @@ impl Command for StashRestore {
             guard: &guard,
             browser: &browser,
             command: Self::NAME,
+            summary: format!("Restored from the stash {}", text::quoted(&self.name)),
             items: &items,
             window: self.window_id,
             origin: Origin::Stash,
@@ -65,7 +69,9 @@ impl StashRestore {
         if items.is_empty() {
             return Err(super::no_such_stash(cx, &name));
         }
-        let numbered = (1..).zip(items.into_iter().map(|(_, item)| item));
+        let is_chosen = |id: &ItemId| self.item_ids.as_ref().is_none_or(|ids| ids.contains(&id.0));
+        let numbered = (1..).zip(items).filter(|(_, (id, _))| is_chosen(id));
+        let numbered = numbered.map(|(number, (_, item))| (number, item));
         let mut items: Vec<_> =
             numbered.filter(|(_, it)| !cx.permissions.hides(&it.tab.url)).collect();
         if let Some(numbers) = &self.items {

@@ -106,7 +106,8 @@ impl Command for StashSave {
             },
         };
         let (guard, browser, now, name) = (&guard, &browser, &now, &name);
-        let filing = Filing { cx, guard, browser, now, command: Self::NAME, name, options };
+        let (command, verb) = (Self::NAME, "Saved to the stash");
+        let filing = Filing { cx, guard, browser, now, command, verb, name, options };
         let filed = filing.run(chosen, |_| Ok(())).await?;
         if let Some(note) = note.filter(|_| !self.dry_run) {
             cx.store(|store| store.set_stash_note(name, note.as_deref()))

@@ -83,6 +83,7 @@ impl Command for UpdateTabs {
         };
         let mut intent = Intent::new(Self::NAME, &now, touched).arranging(&now, &layout);
         intent.details.moves_nothing = !self.rearranges();
+        intent.summary = Some(self.summary(&text::titles(chosen(&now.snapshot, &ids))));
         let work = guard.journaled(&browser, intent, async |operation| {
             let now = operation.arrange(now, &mut layout, &[]).await?;
             if self.window_id.is_some_and(|id| now.snapshot.window(id).is_none()) {
@@ -156,6 +157,20 @@ impl UpdateTabs {
     fn rearranges(&self) -> bool {
         let moves = self.window_id.is_some() || self.new_window || self.index.is_some();
         moves || self.group.is_some() || self.ungroup || self.pinned.is_some()
+    }
+
+    fn summary(&self, tabs: &str) -> String {
+        let moves = self.window_id.is_some() || self.index.is_some();
+        let changes = [
+            self.group.as_ref().map(|group| format!("put in {}", text::quoted(group))),
+            self.ungroup.then(|| "ungrouped".into()),
+            self.pinned.map(|pinned| if pinned { "pinned" } else { "unpinned" }.into()),
+            self.new_window.then(|| "moved to a new window".into()),
+            (moves && self.group.is_none()).then(|| "moved".into()),
+            self.muted.map(|muted| if muted { "muted" } else { "unmuted" }.into()),
+            self.discard.then(|| "put to sleep".into()),
+        ];
+        format!("{tabs} {}", changes.into_iter().flatten().collect::<Vec<String>>().join(", "))
     }
 
     fn edit(&self, ids: &[TabId]) -> Result<Edit, Fault> {

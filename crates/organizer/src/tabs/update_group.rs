@@ -108,6 +108,7 @@ impl Command for UpdateGroup {
         let mut layout = self.layout(now, &ids, &style, moves);
         let touched = if moves { ids.clone() } else { Vec::new() };
         let mut intent = Intent::new(Self::NAME, now, touched).arranging(now, &layout);
+        intent.summary = Some(summary(&group.style, &style, moves));
         if is_renamed {
             intent.details.renamed.insert(group.id, style.title);
         }
@@ -143,6 +144,18 @@ impl Command for UpdateGroup {
             group: finished.value,
         })
     }
+}
+
+fn summary(old: &GroupStyle, new: &GroupStyle, moves: bool) -> String {
+    let fold = if new.collapsed { "folded" } else { "unfolded" };
+    let changes = [
+        (old.title != new.title).then(|| format!("renamed {}", text::quoted(&new.title))),
+        (old.color != new.color).then(|| format!("made {}", new.color)),
+        (old.collapsed != new.collapsed).then(|| fold.to_owned()),
+        moves.then(|| "moved to another window".to_owned()),
+    ];
+    let changes: Vec<String> = changes.into_iter().flatten().collect();
+    format!("The group {} {}", text::quoted(&old.title), changes.join(", "))
 }
 
 impl UpdateGroup {

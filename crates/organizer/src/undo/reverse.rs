@@ -57,7 +57,7 @@ pub(super) async fn reverse(
     let to_close = &undoing.reversal.to_close;
     if target.undo_of.is_some() || !to_close.is_empty() {
         let closing = now.snapshot.tabs().filter(|tab| to_close.contains(&tab.id));
-        cx.require_approval(&browser.name, Purpose::Undo(target.id), closing)?;
+        cx.require_approval(&[&browser.name], Purpose::Undo(target.id), closing)?;
     }
 
     let intent = undoing.intent(guard, &now)?;

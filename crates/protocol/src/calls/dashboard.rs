@@ -30,8 +30,10 @@ messages! {
     pub struct PendingApprovals {
         pub requests: Vec<RequestCard>,
         pub plans: Vec<PlanCard>,
-        /// Agents wait for approval.
+        /// All agents wait for approval.
         pub approval: bool,
+        /// The agents that wait for it even if the others do not.
+        pub approval_for: Vec<String>,
         pub broken_settings: Option<String>,
     }
 
@@ -41,16 +43,26 @@ messages! {
         pub client: String,
         pub browser: String,
         pub command: String,
-        /// The operation that it would undo.
-        pub undoes: Option<u32>,
+        /// The headline of the operation that it would undo.
+        pub undoes: Option<String>,
         pub closing: TabList,
+        pub expires_at: String,
+        /// When the agent's call ends unanswered, if that is before the request does.
+        pub agent_leaves_at: Option<String>,
     }
 
     pub struct PlanCard {
         pub id: String,
+        /// The id that it had before the person edited it.
+        pub first_id: String,
         pub client: String,
+        /// The person asked for it.
+        pub own: bool,
         pub browser: String,
+        pub browser_id: String,
         pub expires_at: String,
+        /// As for a request.
+        pub agent_leaves_at: Option<String>,
         /// An agent waits to apply it.
         pub awaited: bool,
         pub tab_count: usize,
@@ -71,10 +83,24 @@ messages! {
         /// A strip for each window.
         pub before: Vec<Vec<TabRun>>,
         pub after: Vec<Vec<TabRun>>,
-        pub duplicates: TabList,
+        pub duplicates: Vec<CopyCard>,
         /// The other tabs that close.
         pub closing: TabList,
+        /// The tabs that were asked to stay open.
+        pub kept: Vec<TabChip>,
         pub warnings: Vec<String>,
+        /// As `plan_organization` takes them.
+        pub by: Option<String>,
+        pub destination: String,
+        /// A tab can be put in no group.
+        pub leaves_loose: bool,
+    }
+
+    /// A copy that closes, and the tab that stays in its place.
+    pub struct CopyCard {
+        pub copy: TabChip,
+        pub keeper: TabChip,
+        pub reason: String,
     }
 
     /// Adjacent tabs that form one group, or are in none.
@@ -89,7 +115,7 @@ messages! {
     }
 
     pub struct TabChip {
-        /// The tab's id, or its number in a stash.
+        /// The tab's id, or that of its item in a stash.
         pub id: u32,
         pub title: String,
         pub url: String,
@@ -102,16 +128,14 @@ messages! {
     pub struct OperationCard {
         pub id: u32,
         pub at: String,
-        pub command: String,
+        pub headline: String,
         pub client: String,
+        pub browser: Option<String>,
         pub state: String,
-        pub tab_count: u32,
         pub closed_count: u32,
-        pub opened_count: u32,
-        pub undo_of: Option<u32>,
+        /// It took something back, so undoing it does that again.
+        pub takes_back: bool,
         pub undone: bool,
-        /// For a deletion or the undo of one, the stash.
-        pub stash: Option<String>,
     }
 
     /// Lists the tabs that an operation closed.
@@ -127,6 +151,7 @@ messages! {
     pub struct StashCard {
         pub name: String,
         pub saved_at: String,
+        pub note: Option<String>,
         pub tab_count: u32,
         /// How many tabs have the words, unless the name has them.
         pub match_count: Option<usize>,
@@ -136,6 +161,7 @@ messages! {
     pub struct ShowStash {
         pub name: String,
         pub query: String,
+        pub limit: usize,
     }
 
     pub struct ShowSessions {}
@@ -206,6 +232,8 @@ messages! {
         /// The rules for all clients, then for single ones.
         pub rules: Vec<RuleCard>,
         pub settings_path: String,
+        /// The settings are broken, so no agent may do anything, whatever the other fields say.
+        pub broken: bool,
     }
 
     pub struct AgentCard {
@@ -231,10 +259,15 @@ messages! {
         pub exceptions: Vec<String>,
     }
 
-    pub struct ShowAudit {}
+    /// Lists the latest lines that have the words of `query`.
+    pub struct ShowAudit {
+        pub query: String,
+    }
 
     pub struct AuditCard {
         pub at: String,
+        /// How many like calls it stands for, of which it is the latest.
+        pub count: u32,
         pub client: String,
         pub command: String,
         pub sites: Vec<String>,
@@ -253,6 +286,7 @@ messages! {
         Preset { name: String },
         Approval { required: bool },
         Sessions { on: bool },
+        AutoFile { on: bool },
         Adapter { name: String, on: bool },
         /// Takes a command off the `allow` list of one client, or of all.
         DropException { client: Option<String>, command: String },

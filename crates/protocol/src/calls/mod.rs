@@ -66,6 +66,7 @@ pub mod hub;
 mod needs;
 pub mod notices;
 pub mod page;
+pub mod panel;
 pub mod projects;
 pub mod sessions;
 pub mod tabs;

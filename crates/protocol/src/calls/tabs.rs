@@ -2,7 +2,7 @@
 
 #![expect(missing_docs, reason = "fields are described where their name does not say it all")]
 
-use agentic_tabs_planner::{Bounds, GroupId, GroupStyle, Window, WindowId};
+use agentic_tabs_planner::{Bounds, Color, GroupId, GroupStyle, Window, WindowId};
 
 use super::Capability::{Close, Discard, Read};
 use super::page::Sites;
@@ -14,6 +14,8 @@ pub const URL_PREFIX_CHARS: usize = 8192;
 browser_calls! {
     "ping": Ping => (), |_| Needs::nothing();
     "noteWaiting": NoteWaiting => (), |_| Needs::nothing();
+    "noteMenus": NoteMenus => (), |_| Needs::nothing();
+    "setPaused": SetPaused => (), |_| Needs::nothing();
     "snapshot": TakeSnapshot => Strips, |_| Needs::nothing();
     "readUrls": ReadUrls => Vec<String>, |_| Needs::nothing();
     "openWindow": OpenWindow => OpenedWindow, |call| match &call.first {
@@ -55,6 +57,18 @@ messages! {
     /// Says how many calls await the person's approval, for the badge. Answered even while paused.
     pub struct NoteWaiting {
         pub count: usize,
+    }
+
+    /// Says what the context menu offers to add a page to. Answered even while paused.
+    #[derive(PartialEq)]
+    pub struct NoteMenus {
+        pub projects: Vec<(String, Option<Color>)>,
+        pub stashes: Vec<String>,
+    }
+
+    /// Flips the pause switch, as the person has asked in another browser.
+    pub struct SetPaused {
+        pub paused: bool,
     }
 
     /// Describes every normal window.

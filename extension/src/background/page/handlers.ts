@@ -1,9 +1,9 @@
 /** The hub's calls about pages. */
 
 import type { PageCallOptions } from "../../generated/protocol";
+import { pageUrl } from "../../text/placeholder-url";
 import type { Handlers } from "../runtime/calls";
 import { idOf } from "../tabs/keys";
-import { pageUrl } from "../tabs/placeholder";
 import { act } from "./act/perform";
 import { evaluate } from "./evaluate";
 import { openPage, showPage } from "./open";

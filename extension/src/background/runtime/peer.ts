@@ -12,10 +12,26 @@ import { within } from "./deadline";
 const HEARTBEAT_MS = 10_000;
 const SILENCE_MS = 25_000;
 
+interface Progress {
+  done: number;
+  total: number;
+}
+
+export interface Following {
+  onProgress: (progress: Progress) => void;
+  /** Asks the hub to stop at its next safe point. The call still answers. */
+  signal: AbortSignal;
+}
+
+interface Waiting extends PromiseWithResolvers<{ result: unknown }> {
+  following: Following | undefined;
+}
+
 interface Frame {
   call?: { id: number; method: string; params: unknown };
   reply?: { id: number; result: unknown };
   fail?: { id: number; fault: { code: ErrorCode; message: string; cause?: Cause } };
+  progress?: { id: number; progress: Progress };
   cancel?: { id: number };
   abandon?: { id: number };
   heartbeat?: object;
@@ -29,7 +45,7 @@ export class Peer {
   #markClosed: () => void = () => {};
   #nextId = 1;
   #heardAt: number = Date.now();
-  readonly #waiting = new Map<number, PromiseWithResolvers<{ result: unknown }>>();
+  readonly #waiting = new Map<number, Waiting>();
   readonly #serving = new Map<number, AbortController>();
   readonly #heartbeat: number;
 
@@ -52,10 +68,12 @@ export class Peer {
     method: M,
     params: HubCalls[M]["request"],
     deadlineMs: number,
+    following?: Following,
   ): Promise<HubCalls[M]["reply"]> {
     const id = this.#nextId++;
     const answer = Promise.withResolvers<{ result: unknown }>();
-    this.#waiting.set(id, answer);
+    this.#waiting.set(id, { ...answer, following });
+    following?.signal.addEventListener("abort", () => this.#send({ cancel: { id } }));
     try {
       this.#send({ call: { id, method, params } });
       const reply = await within(deadlineMs, answer.promise);
@@ -76,9 +94,10 @@ export class Peer {
     this.#markClosed();
   }
 
-  #receive({ call, reply, fail, cancel, abandon }: Frame): void {
+  #receive({ call, reply, fail, progress, cancel, abandon }: Frame): void {
     this.#heardAt = Date.now();
     if (reply) this.#waiting.get(reply.id)?.resolve(reply);
+    if (progress) this.#waiting.get(progress.id)?.following?.onProgress(progress.progress);
     if (fail) {
       const { code, message, cause } = fail.fault;
       this.#waiting.get(fail.id)?.reject(new Fault(code, message, cause));

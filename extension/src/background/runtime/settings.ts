@@ -56,6 +56,7 @@ export async function pairing(): Promise<Pairing> {
     port: file.port ?? own.port,
     fixed: "port" in file,
     nativeHost: file.nativeHost ?? false,
+    autostart: file.autostart ?? false,
   };
 }
 

@@ -4,10 +4,10 @@
  */
 
 import type { TabKey } from "../../generated/protocol";
+import { pageUrl } from "../../text/placeholder-url";
 import { movedAlone } from "./hand-moves";
 import { idOf, keyOf } from "./keys";
 import { amendNote, NO_GROUP, noteOf, notesLoaded } from "./notes";
-import { pageUrl } from "./placeholder";
 import { noteMove } from "./projects";
 import { isInSplit } from "./splits";
 

@@ -1,11 +1,8 @@
-/**
- * A reopened tab that must not load yet shows a `data:` page with the real address after `#`.
- * Browsers keep such tabs across restarts and upgrades, so the marker never changes.
- */
+/** A reopened tab that must not load yet shows a `data:` page with the real address after `#`. */
 
 import type { PageToOpen } from "../../generated/protocol";
+import { MARKER, pageUrl } from "../../text/placeholder-url";
 
-const MARKER = `data:text/html;charset=utf-8,${encodeURIComponent("<!--agentic-tabs 1-->")}`;
 /** Chromium refuses a longer URL. */
 const MAX_URL_CHARS = 2 * 1024 * 1024;
 const MAX_TITLE_CHARS = 300;
@@ -29,13 +26,6 @@ export function placeholderFor({ url, title }: PageToOpen): string | undefined {
   const html = `<!doctype html><title>${escaped}</title>${BODY}`;
   const address = `${MARKER}${encodeURIComponent(html)}#${url}`;
   return address.length < MAX_URL_CHARS ? address : undefined;
-}
-
-/** The address of the page that `url` is or stands for. */
-export function pageUrl(url: string): string {
-  if (!url.startsWith(MARKER)) return url;
-  const real = url.slice(url.indexOf("#") + 1);
-  return /^https?:\/\//i.test(real) ? real : url;
 }
 
 export function isPlaceholder({ url, pendingUrl }: chrome.tabs.Tab): boolean {

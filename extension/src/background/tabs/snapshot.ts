@@ -8,10 +8,11 @@ import {
   type TabKey,
   URL_PREFIX_CHARS,
 } from "../../generated/protocol";
+import { pageUrl } from "../../text/placeholder-url";
 import { idOf, keyOf } from "./keys";
 import { movesNoted } from "./moves";
 import { notedFacts } from "./notes";
-import { isPlaceholder, pageUrl } from "./placeholder";
+import { isPlaceholder } from "./placeholder";
 import { answeredPost, postPagesLoaded } from "./post-pages";
 import { canSplit, splitsOf } from "./splits";
 import { temporaryTabs } from "./temporary";

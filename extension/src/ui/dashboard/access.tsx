@@ -2,9 +2,9 @@
 
 import type { VNode } from "preact";
 import type { AgentCard, Access as Facts } from "../../generated/protocol";
+import { act, useLive } from "../hooks";
+import { Action, Empty, Switch, Tag, When } from "../parts";
 import { hub } from "../worker";
-import { act, useLive } from "./hooks";
-import { Action, Switch, Tag, When } from "./parts";
 
 const PRESETS = {
   "read-only": "List tabs and read pages",
@@ -19,17 +19,23 @@ export function Access({ browser }: { browser: string }): VNode {
       {(access) => (
         <>
           <div class="sides">
-            <Agents agents={access.agents} />
+            <Agents agents={access.agents} broken={access.broken} />
             <Browsers browsers={access.browsers} here={browser} />
           </div>
-          <Permissions access={access} />
+          {access.broken ? (
+            <Empty title="No permissions are in force">
+              Mend <code>{access.settingsPath}</code>, and they show here again.
+            </Empty>
+          ) : (
+            <Permissions access={access} />
+          )}
         </>
       )}
     </When>
   );
 }
 
-function Agents({ agents }: Pick<Facts, "agents">): VNode {
+function Agents({ agents, broken }: Pick<Facts, "agents" | "broken">): VNode {
   const byName = [...Map.groupBy(agents, ({ name }) => name)];
   return (
     <section>
@@ -41,10 +47,14 @@ function Agents({ agents }: Pick<Facts, "agents">): VNode {
               <div>
                 <bdi>{name}</bdi> {all.length > 1 && <span class="muted">× {all.length}</span>}
               </div>
-              {all[0] && <PresetTag agent={all[0]} />}
+              {broken ? (
+                <Tag tone="bad">may do nothing</Tag>
+              ) : (
+                all[0] && <PresetTag agent={all[0]} />
+              )}
             </header>
-            <Commands label="Can also run" names={all[0]?.alsoAllowed} />
-            <Commands label="Cannot run" names={all[0]?.denied} />
+            {!broken && <Commands label="Can also run" names={all[0]?.alsoAllowed} />}
+            {!broken && <Commands label="Cannot run" names={all[0]?.denied} />}
           </li>
         ))}
         {agents.length === 0 && <li class="muted">No agent is connected.</li>}
@@ -128,7 +138,9 @@ function Permissions({ access }: { access: Facts }): VNode {
         <header>
           <div>
             <strong>Wait for my approval</strong>
-            <p class="muted">No agent applies a plan or closes a tab until you approve it here.</p>
+            <p class="muted">
+              With this on, no agent applies a plan or closes a tab until you approve it.
+            </p>
           </div>
           <Switch
             label="Wait for my approval"

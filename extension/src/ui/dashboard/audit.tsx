@@ -3,24 +3,24 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { AuditCard } from "../../generated/protocol";
+import { useLive, useSettled } from "../hooks";
+import { Empty, Search, Tag, Time, When } from "../parts";
 import { hub } from "../worker";
-import { useLive } from "./hooks";
-import { Empty, hasWords, Search, Tag, Time, When } from "./parts";
 
 export function Audit(): VNode {
-  const [query, setQuery] = useState("");
-  const isWanted = ({ client, command, sites, outcome }: AuditCard): boolean =>
-    hasWords(query, client, command, outcome, ...sites);
+  const [typed, setTyped] = useState("");
+  const query = useSettled(typed.trim());
   return (
     <>
-      <Search label="Filter the log" value={query} set={setQuery} />
-      <When loaded={useLive(() => hub("showAudit", {}))}>
+      <Search label="Filter the log" value={typed} set={setTyped} />
+      <When loaded={useLive(() => hub("showAudit", { query }), [query])}>
         {(lines) =>
-          lines.some(isWanted) ? (
-            <Lines lines={lines.filter(isWanted)} />
+          lines.length > 0 ? (
+            <Lines lines={lines} />
           ) : (
-            <Empty title={lines.length > 0 ? "No line matches" : "No calls yet"}>
-              The latest 200 calls are listed here. What was typed is never kept.
+            <Empty title={query ? "No line matches" : "No calls yet"}>
+              Every call is listed here, and the filter searches them all. What was typed is never
+              kept.
             </Empty>
           )
         }
@@ -32,10 +32,10 @@ export function Audit(): VNode {
 function Lines({ lines }: { lines: AuditCard[] }): VNode {
   return (
     <div class="card">
-      <table>
+      <table class="audit">
         <thead>
           <tr>
-            {["Time", "Client", "Command", "Sites", "Outcome"].map((name) => (
+            {["Time", "Who", "What", "Sites", "Outcome"].map((name) => (
               <th key={name} scope="col">
                 {name}
               </th>
@@ -43,16 +43,17 @@ function Lines({ lines }: { lines: AuditCard[] }): VNode {
           </tr>
         </thead>
         <tbody>
-          {lines.map(({ at, client, command, sites, outcome }, index) => (
+          {lines.map(({ at, count, client, command, sites, outcome }, index) => (
             <tr key={index}>
               <td class="muted">
                 <Time at={at} />
               </td>
               <td>{client}</td>
               <td>
-                <code>{command}</code>
+                {command}{" "}
+                {count > 1 && <span class="muted">×&nbsp;{count.toLocaleString("en")}</span>}
               </td>
-              <td>{sites.join(", ")}</td>
+              <td class="sites">{sites.join(", ")}</td>
               <td>
                 <Tag tone={outcome === "ok" ? "good" : "bad"}>{outcome}</Tag>
               </td>

@@ -3,9 +3,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { EventCard } from "../../generated/protocol";
+import { useLive } from "../hooks";
+import { Empty, hasWords, Search, Tag, Time, When } from "../parts";
 import { hub } from "../worker";
-import { useLive } from "./hooks";
-import { Empty, hasWords, Search, Tag, Time, When } from "./parts";
 
 export function Events(): VNode {
   const [query, setQuery] = useState("");

@@ -1,18 +1,23 @@
-/** The dashboard's frame: navigation, the state of the connection, and notices. */
+/** The dashboard's frame: navigation and the state of the connection. */
 
 import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { PendingApprovals } from "../../generated/protocol";
 import type { Status } from "../../messages/types";
-import { describe, LINKS } from "../wording";
-import { change, hub, status } from "../worker";
+import { type OpenTabs, readOpenTabs } from "../browser";
+import { guardClicks } from "../click-guard";
+import { type Loaded, useLive } from "../hooks";
+import { focusHeading } from "../parts";
+import { Notices, Obstacles, Pause } from "../state";
+import { useOpenTabs } from "../use-tabs";
+import { describe, stateOf } from "../wording";
+import { hub, status } from "../worker";
 import { Access } from "./access";
 import { Audit } from "./audit";
 import { Events } from "./events";
 import { History } from "./history";
-import { type Loaded, useLive, useNotice } from "./hooks";
-import { Empty, focusHeading, Switch } from "./parts";
 import { Plans } from "./plans";
+import { ProjectsPane } from "./projects";
 import { Sessions } from "./sessions";
 import { Stashes } from "./stashes";
 import { Watchers } from "./watchers";
@@ -20,10 +25,13 @@ import { Watchers } from "./watchers";
 interface Shared {
   approvals: Loaded<PendingApprovals>;
   browser: string;
+  state: Status;
+  open: OpenTabs;
 }
 
 const PANES = {
   plans: { title: "Plans", Pane: Plans },
+  projects: { title: "Projects", Pane: ProjectsPane },
   history: { title: "History", Pane: History },
   stashes: { title: "Stashes", Pane: Stashes },
   sessions: { title: "Sessions", Pane: Sessions },
@@ -40,12 +48,12 @@ function paneInAddress(): PaneId {
   return Object.hasOwn(PANES, id) ? (id as PaneId) : "plans";
 }
 
-function Dashboard(): VNode | null {
+function Dashboard({ first }: { first: OpenTabs }): VNode | null {
   const [current, setCurrent] = useState(paneInAddress);
+  const open = useOpenTabs(first);
   const { data: state } = useLive(status);
   const connected = state?.link === "connected";
   const approvals = useLive(() => hub("showApprovals", {}), [connected]);
-  const [notice, dismiss] = useNotice();
   const { title, Pane } = PANES[current];
   const pending =
     connected && approvals.data ? approvals.data.plans.length + approvals.data.requests.length : 0;
@@ -53,7 +61,6 @@ function Dashboard(): VNode | null {
   useEffect(() => {
     addEventListener("hashchange", () => {
       setCurrent(paneInAddress());
-      dismiss();
       focusHeading();
     });
   }, []);
@@ -67,27 +74,9 @@ function Dashboard(): VNode | null {
       <Sidebar current={current} pending={pending} state={state} />
       <main>
         <h1 tabIndex={-1}>{title}</h1>
-        {state.paused && <p class="banner">Paused. Nothing changes tabs until you resume.</p>}
-        {connected && approvals.data?.brokenSettings && (
-          <p class="banner bad">
-            Nothing runs until the settings are mended. {approvals.data.brokenSettings}
-          </p>
-        )}
-        {connected ? (
-          <Pane approvals={approvals} browser={state.id} />
-        ) : (
-          <Disconnected link={state.link} />
-        )}
-        <div class="notices" role="status">
-          {notice && (
-            <div class={notice.failed ? "notice bad" : "notice"}>
-              <p>{notice.text}</p>
-              <button type="button" onClick={() => [dismiss(), focusHeading()]}>
-                Dismiss
-              </button>
-            </div>
-          )}
-        </div>
+        <Obstacles state={state} />
+        {connected && <Pane approvals={approvals} browser={state.id} state={state} open={open} />}
+        <Notices state={state} />
       </main>
     </>
   );
@@ -107,33 +96,15 @@ function Sidebar(props: { current: PaneId; pending: number; state: Status }): VN
           </a>
         ))}
       </nav>
-      <div class="state" data-state={state.paused ? "paused" : state.link}>
+      <div class="state" data-state={stateOf(state)}>
         <p class="status" role="status">
           {describe(state)[0]}
         </p>
-        <p>
-          Pause all agents
-          <Switch label="Pause all agents" on={state.paused} set={(paused) => change({ paused })} />
-        </p>
+        <Pause state={state} />
       </div>
     </header>
   );
 }
 
-function Disconnected({ link }: Pick<Status, "link">): VNode {
-  const [headline, advice] = LINKS[link];
-  return (
-    <Empty title={headline}>
-      {advice}
-      <br />
-      {link === "noHub" && (
-        <>
-          To connect now, run <code>agentic-tabs status</code> in a terminal.
-        </>
-      )}
-      {link === "wrongToken" && "The token is in the extension's popup."}
-    </Empty>
-  );
-}
-
-render(<Dashboard />, document.body);
+guardClicks();
+void readOpenTabs().then((first) => render(<Dashboard first={first} />, document.body));

@@ -3,11 +3,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { SavedSessions, SessionCard } from "../../generated/protocol";
+import { useLive, useOnce } from "../hooks";
+import { Action, Empty, Fold, Switch, Time, When } from "../parts";
+import { Strip } from "../tabs";
 import { count } from "../wording";
-import { hub, run } from "../worker";
-import { useLive, useOnce } from "./hooks";
-import { Action, Empty, Fold, Switch, Time, When } from "./parts";
-import { Strip } from "./tabs";
+import { hub, perform } from "../worker";
 
 const REASONS: Record<string, string> = {
   running: "Open now",
@@ -93,8 +93,8 @@ function Session({ session, browser }: { session: SessionCard; browser: string }
         </div>
         {reason !== "running" && (
           <Action
-            label={`Restore session ${id}`}
-            work={() => run("session_restore", { sessionId: id, browser })}
+            label={`Restore ${count(tabCount, "tab")}: ${REASONS[reason] ?? reason}`}
+            work={() => perform("Restoring", "session_restore", { sessionId: id, browser })}
           >
             Restore
           </Action>

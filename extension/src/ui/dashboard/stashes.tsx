@@ -3,23 +3,35 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { StashCard } from "../../generated/protocol";
+import { useLive, useSettled } from "../hooks";
+import { Action, Empty, Fold, Search, Time, When } from "../parts";
+import { Tabs } from "../tabs";
 import { count } from "../wording";
-import { hub, run } from "../worker";
-import { useLive, useOnce } from "./hooks";
-import { Action, Empty, Fold, Search, Time, When } from "./parts";
-import { Tabs } from "./tabs";
+import { hub, perform } from "../worker";
+import { Export, Import } from "./stash-files";
+
+/** More tabs are opened only after a question. */
+const MAX_UNASKED = 50;
+const FIRST_ROWS = 100;
+const MORE_ROWS = 500;
+/** As many as the hub sends. */
+const MAX_ROWS = 2000;
 
 /** `browser` is this one, where the person expects the tabs to open. */
 export function Stashes({ browser }: { browser: string }): VNode {
   const [typed, setTyped] = useState("");
+  const query = useSettled(typed.trim());
   // The cards and the words that found them arrive together, so Restore opens what is shown.
-  const found = useLive(async () => {
-    const query = typed.trim();
-    return { query, stashes: await hub("showStashes", { query }) };
-  }, [typed]);
+  const found = useLive(
+    async () => ({ query, stashes: await hub("showStashes", { query }) }),
+    [query],
+  );
   return (
     <>
-      <Search label="Search stashed tabs" value={typed} set={setTyped} />
+      <div class="bar">
+        <Search label="Search stashed tabs" value={typed} set={setTyped} />
+        <Import />
+      </div>
       <When loaded={found}>
         {({ query, stashes }) =>
           stashes.length > 0 ? (
@@ -37,8 +49,8 @@ export function Stashes({ browser }: { browser: string }): VNode {
             <Empty title="No stashed tab matches">Try fewer words, or part of an address.</Empty>
           ) : (
             <Empty title="No stashes yet">
-              A stash keeps tabs for later and closes them. Ask an agent to stash the tabs that you
-              have not used for a week.
+              A stash keeps tabs for later. Add a page from its context menu, park a group, or
+              import bookmarks, a list of links or another tab manager's export.
             </Empty>
           )
         }
@@ -55,13 +67,20 @@ interface Props {
 
 function Stash(props: Props): VNode {
   const { stash, query, browser } = props;
-  const { name, savedAt, tabCount, matchCount } = stash;
-  const [deleting, setDeleting] = useState(false);
-  const restore = `Restore ${count(matchCount ?? tabCount, "tab")}`;
-  const remove = async (): Promise<string> => {
-    await run("stash_delete", { name });
-    return `Deleted ${name}. You can undo that under History.`;
+  const { name, savedAt, note, tabCount, matchCount } = stash;
+  const [question, ask] = useState<"delete" | "restore">();
+  const restored = count(matchCount ?? tabCount, "tab");
+  const answers = {
+    delete: async (): Promise<string> => {
+      await perform("Deleting", "stash_delete", { name });
+      return `Deleted ${name}. You can undo that under History.`;
+    },
+    restore: (): Promise<string> => {
+      ask(undefined);
+      return perform("Restoring", "stash_restore", { name, query, browser });
+    },
   };
+  const isMany = (matchCount ?? tabCount) > MAX_UNASKED;
   return (
     <li>
       <header>
@@ -72,52 +91,65 @@ function Stash(props: Props): VNode {
           <p class="muted">
             {count(tabCount, "tab")} · saved <Time at={savedAt} />
           </p>
+          {note && <p>{note}</p>}
         </div>
         <div class="actions">
           <button
             type="button"
-            aria-label={`${deleting ? "Keep" : "Delete"} ${name}`}
-            onClick={() => setDeleting(!deleting)}
+            aria-label={question ? undefined : `Delete ${name}`}
+            onClick={() => ask(question ? undefined : "delete")}
           >
-            {deleting ? "Keep" : "Delete"}
+            {question ? "Cancel" : "Delete"}
           </button>
-          {deleting ? (
-            <Action key="delete" kind="danger" work={remove}>
-              Delete {count(tabCount, "tab")}
+          {question ? (
+            <Action key={question} kind="danger" work={answers[question]}>
+              {question === "delete" ? `Delete ${count(tabCount, "tab")}` : `Yes, open ${restored}`}
             </Action>
           ) : (
             <Action
-              label={`${restore} of ${name}`}
-              work={() => run("stash_restore", { name, query, browser })}
+              label={`Restore ${restored} of ${name}`}
+              work={isMany ? async () => ask("restore") : answers.restore}
             >
-              {restore}
+              Restore {restored}
             </Action>
           )}
         </div>
       </header>
-      <Fold summary={matchCount === null ? "Tabs" : `${matchCount} found`} open={query !== ""}>
+      <Fold
+        summary={matchCount === null ? "Tabs and export" : `${matchCount} found`}
+        open={query !== ""}
+      >
         <Items {...props} />
+        <Export name={name} />
       </Fold>
     </li>
   );
 }
 
-function Items({ stash: { name, tabCount }, query, browser }: Props): VNode {
-  const items = useOnce(() => hub("showStash", { name, query }), [query, tabCount]);
+function Items({ stash: { name }, query, browser }: Props): VNode {
+  const [limit, setLimit] = useState(FIRST_ROWS);
+  const items = useLive(() => hub("showStash", { name, query, limit }), [query, limit]);
   return (
     <When loaded={items}>
       {(tabs) => (
-        <Tabs
-          tabs={tabs}
-          action={({ id, title, url }) => (
-            <Action
-              label={`Restore ${title || url}`}
-              work={() => run("stash_restore", { name, items: [id], browser })}
-            >
-              Restore
-            </Action>
+        <>
+          <Tabs
+            tabs={tabs}
+            action={({ id, title, url }) => (
+              <Action
+                label={`Restore ${title || url}`}
+                work={() => perform("Restoring", "stash_restore", { name, itemIds: [id], browser })}
+              >
+                Restore
+              </Action>
+            )}
+          />
+          {limit < Math.min(tabs.total, MAX_ROWS) && (
+            <button type="button" class="link" onClick={() => setLimit(limit + MORE_ROWS)}>
+              Show more
+            </button>
           )}
-        />
+        </>
       )}
     </When>
   );

@@ -2,9 +2,9 @@
 
 import type { VNode } from "preact";
 import type { WatcherCard } from "../../generated/protocol";
+import { useLive } from "../hooks";
+import { Switch, Time, When } from "../parts";
 import { hub } from "../worker";
-import { useLive } from "./hooks";
-import { Switch, Time, When } from "./parts";
 
 export function Watchers(): VNode {
   return (

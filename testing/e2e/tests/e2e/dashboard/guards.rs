@@ -99,7 +99,7 @@ async fn agents_cannot_make_its_calls() -> Result<()> {
     let answers = [
         peer.call(&ShowApprovals {}, PATIENCE).await.err(),
         peer.call(&SwitchWatcher::Monitor { name: "price".into(), on: true }, PATIENCE).await.err(),
-        peer.call(&ShowAudit {}, PATIENCE).await.err(),
+        peer.call(&ShowAudit { query: String::new() }, PATIENCE).await.err(),
         peer.call(&Decide { id, approve: true }, PATIENCE).await.err(),
         peer.call(&Configure::Approval { required: false }, PATIENCE).await.err(),
     ];

@@ -180,9 +180,9 @@ async fn rewrite(world: &World, sql: &str) -> Result<()> {
 async fn an_operation_outlasts_a_jump_of_the_clock_and_the_first_format() -> Result<()> {
     let world = start(&windows(&[&["a.test/1", "b.test/2"], &["a.test/1", "c.test/3"]])).await?;
     let first = layout(&world).await?;
-    let to_format_1 = "DROP TRIGGER search_stashed_insert; DROP TRIGGER search_stashed_refile;
-        DROP TRIGGER search_stashed_reword; DROP TRIGGER search_stashed_delete;
-        DROP TABLE closed_tabs; DROP TABLE saved_tabs; DROP TABLE search_text;
+    let to_format_1 = "DROP TRIGGER search_stashed_insert; DROP TRIGGER search_stashed_update;
+        DROP TRIGGER search_stashed_delete; DROP TABLE stashed_times; DROP TABLE operation_summaries;
+        DROP TABLE closed_tabs; DROP TABLE saved_tabs; DROP TABLE search_blocks;
         DROP TABLE saved_windows; DROP TABLE saved_sessions; DROP TABLE recordings;
         DROP TABLE sessions_erased;
         DROP TABLE inverse_edits; DROP TABLE project_pages; DROP TABLE projects;

@@ -1,14 +1,15 @@
 /** How panes stay current, and how they act. */
 
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../errors/chromium";
-import { withoutTabIds } from "../wording";
+import { messageOf } from "../errors/chromium";
 
 const REFRESH_MS = 1000;
 const NOTICE_MS = 15_000;
+const TYPING_PAUSE_MS = 200;
 
-/** Says "refresh" when views should not wait for their next turn, and "notice" with a result. */
-const bus = new EventTarget();
+/** What reloads each view that is on the page. */
+const views = new Set<() => Promise<void>>();
+const notices = new EventTarget();
 
 export interface Loaded<T> {
   data?: T;
@@ -50,7 +51,8 @@ function useLoaded<T>(load: () => Promise<T>, inputs: unknown[], repeat: boolean
       if (repeat || next.error) timer = setTimeout(refresh, REFRESH_MS);
       else stop.abort();
     };
-    bus.addEventListener("refresh", refresh, { signal: stop.signal });
+    views.add(refresh);
+    stop.signal.addEventListener("abort", () => views.delete(refresh));
     document.addEventListener("visibilitychange", refresh, { signal: stop.signal });
     void refresh();
     return () => {
@@ -61,20 +63,32 @@ function useLoaded<T>(load: () => Promise<T>, inputs: unknown[], repeat: boolean
   return loaded;
 }
 
-/** Does something for the person, shows what came of it, and refreshes every view. */
+/** Does something for the person and shows what came of it. It ends once every view is current. */
 export async function act(work: () => Promise<unknown>): Promise<void> {
   const notice: Notice = await work().then(
-    (result) => ({ text: typeof result === "string" ? withoutTabIds(result) : "", failed: false }),
+    (result) => ({ text: typeof result === "string" ? result.trim() : "", failed: false }),
     (error: unknown) => ({ text: messageOf(error), failed: true }),
   );
-  bus.dispatchEvent(new CustomEvent("notice", { detail: notice }));
-  bus.dispatchEvent(new Event("refresh"));
+  notices.dispatchEvent(new CustomEvent("notice", { detail: notice }));
+  await Promise.all([...views].map((refresh) => refresh()));
+}
+
+/** `text` as it was at the last pause in typing. */
+export function useSettled(text: string, pauseMs = TYPING_PAUSE_MS): string {
+  const [settled, settle] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => settle(text), pauseMs);
+    return () => clearTimeout(timer);
+  }, [text, pauseMs]);
+  return settled;
 }
 
 export function useNotice(): [Notice | undefined, dismiss: () => void] {
   const [notice, setNotice] = useState<Notice>();
   useEffect(() => {
-    bus.addEventListener("notice", (event) => setNotice((event as CustomEvent<Notice>).detail));
+    const show = (event: Event): void => setNotice((event as CustomEvent<Notice>).detail);
+    notices.addEventListener("notice", show);
+    addEventListener("hashchange", () => setNotice(undefined));
   }, []);
   useEffect(() => {
     // A failure stays until it is dismissed, and so does a result with more to say.

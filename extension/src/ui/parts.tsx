@@ -1,11 +1,14 @@
-/** The pieces that panes share. */
+/** The pieces that the side panel and the dashboard share. */
 
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { fold } from "../text/fold";
 import { act, type Loaded } from "./hooks";
 
 /** A button that has only just appeared ignores a click, which was meant for something else. */
 const ARMING_MS = 600;
+const FIRST_ROWS = 30;
+const MORE_ROWS = 200;
 
 export function focusHeading(): void {
   document.querySelector("h1")?.focus({ preventScroll: true });
@@ -17,6 +20,8 @@ export function Action(props: {
   /** Names the button where its text alone would not tell it from others. */
   label?: string;
   kind?: "primary" | "danger" | undefined;
+  /** It cannot be used just now. */
+  held?: boolean;
 }): VNode {
   const [busy, setBusy] = useState(false);
   const [armed, setArmed] = useState(props.kind === undefined);
@@ -29,7 +34,7 @@ export function Action(props: {
     };
   }, []);
   // Not `disabled`, which would drop the keyboard's focus.
-  const inert = busy || !armed;
+  const inert = busy || !armed || props.held === true;
   const onClick = async (): Promise<void> => {
     if (inert) return;
     setBusy(true);
@@ -43,6 +48,7 @@ export function Action(props: {
       class={props.kind}
       aria-label={props.label}
       aria-disabled={inert}
+      aria-busy={busy || !armed}
       onClick={onClick}
     >
       {props.children}
@@ -68,6 +74,53 @@ export function Switch(props: {
   );
 }
 
+export function Setting(props: {
+  label: string;
+  on: boolean;
+  set: (on: boolean) => Promise<unknown>;
+  children?: ComponentChildren;
+}): VNode {
+  return (
+    <div class="setting">
+      <div>
+        {props.label}
+        {props.children && <p class="muted">{props.children}</p>}
+      </div>
+      <Switch label={props.label} on={props.on} set={props.set} />
+    </div>
+  );
+}
+
+/** Lets the arrow keys move through a list's rows, so that a long list is one stop for Tab. */
+export function moveByArrows(event: KeyboardEvent): void {
+  const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+  const rows = [...(event.currentTarget as Element).querySelectorAll<HTMLElement>("[data-row]")];
+  const at = rows.indexOf(event.target as HTMLElement);
+  if (step === undefined || at < 0) return;
+  event.preventDefault();
+  rows[at + step]?.focus();
+}
+
+/** The first few of a long list, and a last row that shows more. `total` counts unsent ones too. */
+export function useShown<T>(all: T[], total = all.length): [shown: T[], more: VNode | null] {
+  const [limit, setLimit] = useState(FIRST_ROWS);
+  const shown = all.slice(0, limit);
+  const left = (total - shown.length).toLocaleString("en");
+  if (shown.length >= total) return [shown, null];
+  return [
+    shown,
+    <li key="more" class="more">
+      {shown.length < all.length ? (
+        <button type="button" class="link" onClick={() => setLimit(limit + MORE_ROWS)}>
+          Show more of the other {left}
+        </button>
+      ) : (
+        `and ${left} more`
+      )}
+    </li>,
+  ];
+}
+
 export function Search(props: {
   label: string;
   value: string;
@@ -88,6 +141,7 @@ export function Search(props: {
 /** Its content is drawn, and so loaded, only while it is open. */
 export function Fold(props: {
   summary: ComponentChildren;
+  label?: string;
   open?: boolean;
   children: ComponentChildren;
 }): VNode {
@@ -95,7 +149,13 @@ export function Fold(props: {
   const open = chosen ?? props.open ?? false;
   return (
     <>
-      <button type="button" class="fold" aria-expanded={open} onClick={() => choose(!open)}>
+      <button
+        type="button"
+        class="fold"
+        aria-label={props.label}
+        aria-expanded={open}
+        onClick={() => choose(!open)}
+      >
         {props.summary}
       </button>
       {open && props.children}
@@ -139,8 +199,12 @@ export function Time({ at }: { at: string }): VNode {
   return <time dateTime={at}>{date.toLocaleString(undefined, style)}</time>;
 }
 
+export function wordsOf(query: string): string[] {
+  return fold(query).split(/\s+/).filter(Boolean);
+}
+
+/** Whatever their case and accents. */
 export function hasWords(query: string, ...texts: string[]): boolean {
-  const text = texts.join(" ").toLowerCase();
-  const words = query.toLowerCase().split(/\s+/);
-  return words.every((word) => text.includes(word));
+  const text = fold(texts.join(" "));
+  return wordsOf(query).every((word) => text.includes(word));
 }
