@@ -40,5 +40,13 @@ await build({
   globalName: "agenticTabsScript",
   footer: { js: "agenticTabsScript.default();" },
 });
+// Loaded only into a tab that shows a PDF.
+await build({
+  ...options,
+  entryPoints: { pdf: "src/page/pdf.ts" },
+  minify: true,
+  logOverride: { "empty-import-meta": "silent" },
+});
+cpSync("node_modules/unpdf/dist/licenses/LICENSE_PDFJS", join(outdir, "pdf.LICENSE.txt"));
 cpSync("static", outdir, { recursive: true });
 writeFileSync(join(outdir, "build.txt"), id);

@@ -60,12 +60,16 @@ impl Store {
     pub fn put_monitor(&self, monitor: &Monitor) -> Result<i64> {
         let Monitor { slug, owner, browser, url, selector, script, realtime, interval, .. } =
             monitor;
-        let (next, ignored, added_only) = (monitor.runs.next, monitor.ignore.join("\n"), monitor.added_only);
+        let (next, ignored, added_only) =
+            (monitor.runs.next, monitor.ignore.join("\n"), monitor.added_only);
         self.commit(|db| {
             db.execute(
                 "REPLACE INTO monitors (slug, owner, browser, url, selector, script, realtime, \
                  interval, next_run, ignored, added_only) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                params![slug, owner, browser, url, selector, script, realtime, interval, next, ignored, added_only],
+                params![
+                    slug, owner, browser, url, selector, script, realtime, interval, next, ignored,
+                    added_only
+                ],
             )?;
             Ok(db.last_insert_rowid())
         })

@@ -1,5 +1,6 @@
 /** The entry point that the worker injects, on need, into the isolated world of a frame. */
 
+import * as collect from "./act/collect";
 import * as events from "./act/events";
 import { caretToEnd, choose, field, focus, focused, loss, pick } from "./act/fields";
 import * as files from "./act/files";
@@ -38,6 +39,7 @@ const methods = {
   ...files,
   ...guards,
   ...typing,
+  ...collect,
 };
 
 export type Engine = typeof methods;

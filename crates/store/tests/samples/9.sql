@@ -1,4 +1,4 @@
--- Rows as format 8 stored them. The test loads them into that format's schema, then opens the file.
+-- Rows as format 9 stored them. The test loads them into that format's schema, then opens the file.
 INSERT INTO browsers VALUES ('b1', 'Chromium', 'Chromium', 's1', 1, 1798000000);
 INSERT INTO tab_ids VALUES (1, 's1', 901), (2, 's1', 902), (3, 's1', 903);
 INSERT INTO operations VALUES (1, 'b1', 's1', 'cli', 'close_tabs', 1798000000, 'running', 0, NULL, NULL, NULL, 1, 1, 0,
@@ -36,4 +36,6 @@ INSERT INTO saved_tabs VALUES
   (3, 1, 903, NULL, 7, 1.5, 'https://news.test/', 'Octopus minds', 0, NULL, NULL, 1798000007);
 INSERT INTO sessions_erased VALUES (1797000000000);
 INSERT INTO closed_tabs VALUES (1, 1, 2, 'https://gov.test/', 'Tax', '{"title":"Taxes","color":"red","collapsed":false}');
-UPDATE search_text SET text = 'cafe' || char(10) || 'https://a.test/' || char(10) || 'taxes receipts' WHERE source = 0;
+INSERT INTO operation_summaries VALUES (1, 'Closed “Tax”');
+-- One block as it is packed, so that a change of that format fails a test.
+UPDATE search_blocks SET tabs = x'010201020180b6dab20d000123636166650a68747470733a2f2f612e746573742f0a7461786573207265636569707473' WHERE id = 0;

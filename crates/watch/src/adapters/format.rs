@@ -156,10 +156,12 @@ impl Adapter {
 impl Rule {
     fn bad_selector(&self) -> Option<String> {
         let of_fields = self.fields.values().chain(self.item.values()).map(|field| &field.css);
-        [&self.when, &self.needs, &self.each].into_iter().chain(of_fields).flatten().find_map(|css| {
-            let problem = selector::problem(css)?;
-            Some(format!("{:?} is not a CSS selector: {problem}", text::shorten(css, 100)))
-        })
+        [&self.when, &self.needs, &self.each].into_iter().chain(of_fields).flatten().find_map(
+            |css| {
+                let problem = selector::problem(css)?;
+                Some(format!("{:?} is not a CSS selector: {problem}", text::shorten(css, 100)))
+            },
+        )
     }
 
     fn problem(&self) -> Option<&'static str> {

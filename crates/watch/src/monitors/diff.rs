@@ -54,7 +54,8 @@ pub(super) fn between(old: &str, new: &str, noise: &Noise, added_only: bool) -> 
 
 impl Diff {
     fn add(&mut self, old: &[&str], new: &[&str], added_only: bool) {
-        for change in TextDiff::configure().timeout(DEADLINE).diff_slices(old, new).iter_all_changes()
+        for change in
+            TextDiff::configure().timeout(DEADLINE).diff_slices(old, new).iter_all_changes()
         {
             let lines = match change.tag() {
                 ChangeTag::Insert => &mut self.added,
@@ -153,7 +154,8 @@ mod tests {
     fn only_what_changed_is_shown() {
         let filler = "Ünchanged words here. ".repeat(40);
         let diff =
-            changed(&format!("Top\n{filler}Costs 5."), &format!("Top\n{filler}Costs 4.\nNew")).unwrap();
+            changed(&format!("Top\n{filler}Costs 5."), &format!("Top\n{filler}Costs 4.\nNew"))
+                .unwrap();
         assert_eq!(diff.added, ["Costs 4.", "New"]);
         assert_eq!(diff.removed, ["Costs 5."]);
     }

@@ -27,7 +27,10 @@ mod tests {
     #[test]
     fn only_polls_beyond_what_can_be_made_earn_a_warning() {
         let many = |count, realtime| {
-            overload(&vec![Monitor { active: true, interval: 6, realtime, ..Monitor::default() }; count])
+            overload(&vec![
+                Monitor { active: true, interval: 6, realtime, ..Monitor::default() };
+                count
+            ])
         };
         assert!(many(50, false).unwrap().contains("500 polls a minute"));
         assert_eq!((many(5, false), many(50, true)), (None, None));

@@ -49,7 +49,8 @@ pub(super) struct Noise {
 impl Noise {
     pub(super) fn new(patterns: &[String], now: &Zoned) -> Result<Self, Fault> {
         if patterns.len() > MAX_PATTERNS || patterns.iter().any(|it| it.len() > MAX_PATTERN_BYTES) {
-            let text = format!("ignore takes {MAX_PATTERNS} patterns of {MAX_PATTERN_BYTES} bytes.");
+            let text =
+                format!("ignore takes {MAX_PATTERNS} patterns of {MAX_PATTERN_BYTES} bytes.");
             return Err(ErrorCode::LimitExceeded.fault(text));
         }
         let compile = |pattern: &String| {

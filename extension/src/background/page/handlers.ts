@@ -4,6 +4,7 @@ import type { PageCallOptions } from "../../generated/protocol";
 import { pageUrl } from "../../text/placeholder-url";
 import type { Handlers } from "../runtime/calls";
 import { idOf } from "../tabs/keys";
+import { collect } from "./act/collect";
 import { act } from "./act/perform";
 import { evaluate } from "./evaluate";
 import { openPage, showPage } from "./open";
@@ -11,7 +12,9 @@ import { listOpened, markOpened } from "./opened";
 import { readConsole, readNetwork } from "./read/logs";
 import { describe, find, read } from "./read/outline";
 import { screenshot } from "./screenshot";
+import { soughtIn } from "./sought";
 import { stage } from "./staging";
+import { seek } from "./tab/capture";
 import { Session } from "./tab/session";
 import { Visit } from "./tab/visit";
 import { recallRef } from "./target/recall";
@@ -20,9 +23,17 @@ function visiting<R extends { options: PageCallOptions }, T>(
   handler: (visit: Visit, request: R) => Promise<T>,
 ): (request: R, signal: AbortSignal) => Promise<T> {
   return (request: R, signal: AbortSignal): Promise<T> =>
-    Visit.run(idOf(request.options.tab), request.options, (visit) => handler(visit, request), {
-      signal,
-    });
+    Visit.run(
+      idOf(request.options.tab),
+      request.options,
+      (visit) => {
+        seek(visit, soughtIn(request));
+        return handler(visit, request);
+      },
+      {
+        signal,
+      },
+    );
 }
 
 export const pageHandlers = {
@@ -36,6 +47,7 @@ export const pageHandlers = {
   },
   releasePage: ({ tab }) => Session.release(idOf(tab)),
   readPage: visiting(read),
+  collectRows: visiting(collect),
   findElements: visiting(find),
   recallRef: (call) => Session.use(idOf(call.tab), async (session) => recallRef(session, call)),
   describePage: visiting(describe),

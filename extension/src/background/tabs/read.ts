@@ -3,11 +3,14 @@
 import { classify } from "../../errors/chromium";
 import { Fault } from "../../errors/fault";
 import type { PageText, ReadText, Sites } from "../../generated/protocol";
+import { LIST_CHARS, MAX_TEXT_CHARS } from "../../page/scan/huge";
 import type { FrameContent } from "../../page/text";
+import { head } from "../../text/strings";
 import { within } from "../runtime/deadline";
 import { discardAgain } from "./discard";
 import { idOf } from "./keys";
 import { loaded } from "./loading";
+import { pdfPages } from "./pdf";
 import { load } from "./placeholder";
 import { partitionFrames, permits } from "./sites";
 import { isAsleep } from "./snapshot";
@@ -21,6 +24,7 @@ interface Frame {
 const WAKE_MS = 10_000;
 const COMMIT_MS = 3000;
 const READ_MS = 5000;
+const ALL_ROWS_MS = 12_000;
 const FRAMES_MS = 1500;
 
 export interface TabText extends Pick<PageText, "title" | "stillAwake"> {
@@ -57,14 +61,37 @@ async function wake(tab: chrome.tabs.Tab, call: ReadText): Promise<chrome.tabs.T
   throw new Fault("TAB_ASLEEP", `The tab is frozen. ${why}. Ask the person to show it.`);
 }
 
-async function readFrames({ tab: key, sites }: ReadText): Promise<FrameContent[]> {
-  const top = await within(READ_MS, read({ tabId: idOf(key) }));
+/** Only a page with a huge list is read twice, and only if the start of that list will not do. */
+async function readTop({ tab, query, enough }: ReadText): ReturnType<typeof read> {
+  const target = { tabId: idOf(tab) };
+  const top = await within(READ_MS, read(target));
+  if (!top?.abridged || (!query && enough < LIST_CHARS / 2)) return top;
+  const func = (): void => {
+    globalThis.agenticTabsWantsAll = true;
+  };
+  const all = chrome.scripting.executeScript({ target, func, injectImmediately: true });
+  return within(
+    ALL_ROWS_MS,
+    all.then(() => read(target)),
+  );
+}
+
+async function readFrames(call: ReadText): Promise<FrameContent[]> {
+  const { tab: key, sites } = call;
+  const top = await readTop(call);
   if (!top) {
     const why = "It may be hung or showing a dialog";
     throw new Fault("TIMEOUT", `The page did not answer. ${why}; look at it, then retry.`);
   }
   // The tab was redirected since the hub saw it. The hub refuses it by this URL.
   if (!permits(sites, top.url)) return [{ url: top.url, text: "", headings: [], hasFrames: false }];
+  if (top.pdf) {
+    const pages = await pdfPages(idOf(key), top.documentId);
+    const text = pages.flatMap(({ heading, lines }) => [heading, ...lines]).join("\n");
+    return [
+      { ...top, text: head(text, MAX_TEXT_CHARS), headings: pages.map(({ heading }) => heading) },
+    ];
+  }
   return [top, ...(top.hasFrames ? await readChildren(idOf(key), top.documentId, sites) : [])];
 }
 

@@ -7,12 +7,14 @@ import { observe } from "./observe";
 import { listPages } from "./pages";
 import { queryPage, queryUrl } from "./query";
 import { expectScripts, reconcileScripts } from "./scripts";
+import { syntaxProblem } from "./syntax";
 
 export const watchHandlers = {
   listPages: ({ domains, also }) => listPages(domains, (tabId) => keyOf(tabId) === also),
   observe,
   queryPage,
   queryUrl,
+  checkSyntax: async ({ source }) => syntaxProblem(source),
   runScript,
   expectScripts,
   reconcileScripts,

@@ -19,6 +19,8 @@ export function rootContext(): ScanContext {
       sideBySide: false,
       scrolls: false,
       struck: false,
+      said: undefined,
+      editing: false,
     },
   };
 }
@@ -56,6 +58,7 @@ export function contextInside(
     context.sideBySide = display.endsWith("flex") && style.flexDirection.startsWith("row");
     context.listed ||= !element.matches("a, button, input") && hasTwin(element);
   }
+  if (element.localName === "code") context.preformatted = style.whiteSpaceCollapse !== "collapse";
   const live = element.ariaLive;
   if (live === "assertive" || live === "polite") context.alert = true;
   context.struck ||= isStruck(element, style);

@@ -3,6 +3,7 @@
 import { getRole } from "dom-accessibility-api";
 import { clip, REDACTED, squash } from "../../text/strings";
 import { isDisabled } from "../dom";
+import { guessName } from "./icons";
 import type { Part } from "./model";
 import { type Content, givenName, labelOf, lastResortName, testIdOf } from "./names";
 import { isSecret, isSecretList } from "./secrets";
@@ -15,6 +16,7 @@ const CONTROL_ROLES = new Set(
 );
 /** Roles whose content is a value or a list of choices, never a name. */
 const HOLDS_VALUE = /^(combobox|listbox|searchbox|slider|spinbutton|textbox)$/;
+const SHOWS_PICTURE = /^(button|clickable|icon|link|menuitem|tab)$/;
 const NAMED_TYPES = /^(color|date|datetime-local|file|month|time|week)$/;
 const SHORT_NAME = 40;
 const OPTIONS_SHOWN = 8;
@@ -62,16 +64,18 @@ export function impliedRole(element: Element, ownCursor: string): string | undef
 
 export function describe(element: Element, role: string, content: Content): Description {
   const fromContent = HOLDS_VALUE.test(role) ? "" : content.text;
-  const text =
+  const known =
     clip(givenName(element), MAX_VALUE) ||
     (content.complex ? clip(fromContent, SHORT_NAME) : fromContent) ||
     clip(lastResortName(element), MAX_VALUE);
+  const guess = known || !SHOWS_PICTURE.test(role) ? "" : clip(guessName(element), SHORT_NAME);
+  const text = known || guess;
   const description: Description = { role, text, control: true };
   const value = HOLDS_VALUE.test(role) || isFileInput(element) ? heldBy(element, content) : "";
   if (value) description.value = value;
   const checked = checkedOf(element);
   if (checked !== undefined) description.checked = checked;
-  const state = stateOf(element);
+  const state = guess ? `${stateOf(element)} (guessed)`.trimStart() : stateOf(element);
   if (state) description.state = state;
   const aliases = [
     labelOf(element),

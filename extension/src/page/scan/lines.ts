@@ -1,12 +1,14 @@
 /** Collects parts into lines as the walk meets them. */
 
-import { nodeOf } from "../dom/nodes";
+import { elementOf, nodeOf } from "../dom/nodes";
 import type { Description } from "./controls";
 import type { Line, Part } from "./model";
 import { endsSentence, firstPiece, LONG_LINE, MAX_LINE } from "./sentences";
 
 const MAX_PARTS = 200_000;
-const MAX_CHARS = 8_000_000;
+export const MAX_CHARS = 8_000_000;
+/** A soft hyphen or a joiner is not seen, and would keep its word from being found. */
+const UNSEEN = /[\u00ad\u200b\u2060]/g;
 
 export interface Box {
   top: number;
@@ -32,6 +34,10 @@ export interface ScanContext {
   preformatted?: boolean;
   /** Text here is already given as some control's name. */
   muted?: boolean;
+  /** That name, unless the control is an editor. */
+  said?: string;
+  /** In an editor, where emphasis is part of what was written. */
+  editing?: boolean;
   transparent?: boolean;
   struck?: boolean;
   /** The parent lays its children out side by side. */
@@ -48,6 +54,10 @@ export class Lines {
   #length = 0;
   #gap = "";
   #atEdge = false;
+  /** The last text, while nothing has come after it. */
+  #previous: Text | undefined;
+  /** The last part is a link that a word may run on from. */
+  #mayRunOn = false;
   #join = 0;
   #parts = 0;
   #chars = 0;
@@ -84,23 +94,38 @@ export class Lines {
     if (this.#isDue(0) || (bare && (description.role !== "link" || this.#length > LONG_LINE))) {
       this.break();
     }
+    const isWord = description.role === "link" && !context.muted;
+    const last = this.#open?.parts.at(-1);
+    if (isWord && last && !last.role && !this.#gap && !this.#atEdge && isFlush(element, "left")) {
+      description.tight = true;
+    }
     const part = this.#push(description, element, context);
     if (context.listed) part.listed = true;
+    this.#mayRunOn = isWord;
     this.#gap = "";
     return part;
   }
 
   text(text: string, parent: Element, context: ScanContext, source?: Text): void {
+    const seen = text.replace(UNSEEN, "");
     if (!context.preformatted || context.row) {
-      this.#run(text.replace(/\s+/g, " "), parent, context, source, 0);
+      const run = seen.replace(context.preformatted ? /\s*\n\s*/g : /\s+/g, " ");
+      this.#run(run, parent, context, source, 0);
       return;
     }
     let offset = 0;
-    for (const run of text.split("\n")) {
+    for (const run of seen.split("\n")) {
       if (offset > 0) this.break();
       this.#run(run, parent, context, source, offset);
       offset += run.length + 1;
     }
+  }
+
+  /** A line about the page, such as a count of what is left out. */
+  note(text: string, element: Element, context: ScanContext): void {
+    this.break();
+    this.#push({ text: `(${text})` }, element, { ...context, row: undefined, heading: undefined });
+    this.break();
   }
 
   #run(
@@ -111,15 +136,20 @@ export class Lines {
     at: number,
   ): void {
     if (run.trim() === "") {
-      if (run) this.#gap = " ";
+      if (run) this.#gap = context.preformatted ? this.#gap + run : " ";
       return;
     }
     const spaced = run.startsWith(" ") && !context.preformatted;
-    if (spaced || (this.#atEdge && !/^[.,;:!?)’]/.test(run))) this.#gap = " ";
+    if (spaced) this.#gap = " ";
+    else if (this.#atEdge && this.#open && !this.#gap && !/^[.,;:!?)’]/.test(run)) {
+      if (!(source && this.#previous && touch(this.#previous, source))) this.#gap = " ";
+    }
+    const link = this.#mayRunOn && !this.#gap && this.#open?.parts.at(-1);
+    const tight = link && /^[\p{L}\d]/u.test(run) && isFlush(elementOf(link.node), "right");
     this.#atEdge = false;
     let rest = context.preformatted ? run.trimEnd() : run.trim();
     while (rest && !this.full) {
-      if (this.#isDue(rest.length)) this.break();
+      if (this.#isDue(rest.length) && !this.#isMidWord(rest)) this.break();
       const piece = firstPiece(rest, this.#open ? this.#length : 0);
       const text = this.#open ? this.#gap + piece : piece;
       const last = this.#open?.parts.at(-1);
@@ -128,12 +158,24 @@ export class Lines {
         this.#length += text.length;
         this.#chars += text.length;
       } else {
-        this.#push({ text }, parent, context, source && [source, at + run.length - rest.length]);
+        const spot: Spot | undefined = source && [source, at + run.length - rest.length];
+        const part = this.#push({ text }, parent, context, spot);
+        if (tight && last) part.tight = true;
       }
       rest = rest.slice(piece.length).trimStart();
       if (rest) this.break();
     }
-    this.#gap = run.endsWith(" ") ? " " : "";
+    this.#gap = context.preformatted
+      ? run.slice(run.trimEnd().length)
+      : run.endsWith(" ")
+        ? " "
+        : "";
+    this.#previous = source;
+  }
+
+  /** Whether the markup has split a word here, and the line has room for the rest of it. */
+  #isMidWord(next: string): boolean {
+    return !this.#gap && /^[!-~]/.test(next) && this.#length < MAX_LINE - LONG_LINE / 20;
   }
 
   /** Whether the line should end before so many more characters. */
@@ -151,6 +193,8 @@ export class Lines {
     if (context.alert) this.#open.alert = true;
     this.#open.parts.push(part);
     this.#join = context.depth;
+    this.#previous = undefined;
+    this.#mayRunOn = false;
     this.#length += part.text.length;
     this.#chars += part.text.length;
     this.#parts++;
@@ -163,6 +207,8 @@ export class Lines {
     if (context.row) line.row = context.row;
     if (context.modal) line.modal = true;
     if (context.indent > 0) line.prefix = "  ".repeat(context.indent - 1) + (this.marker || "  ");
+    if (context.preformatted && this.#gap && !context.row)
+      line.prefix = (line.prefix ?? "") + this.#gap;
     const { top, bottom } = context.band;
     const box = top < bottom && boxOf(element, spot);
     if (box && box.bottom > top && box.top < bottom) line.inView = true;
@@ -184,7 +230,26 @@ function boxOf(element: Element, spot?: Spot): Box {
   const box = element.getBoundingClientRect();
   const spansView = box.height > innerHeight && box.top < innerHeight && box.bottom > 0;
   if (!spot || !(spansView || box.height === 0)) return box;
-  const [text, offset] = spot;
+  return boxAt(...spot);
+}
+
+/** Whether one text is drawn right after the other, as the pieces of a word or a price are. */
+function touch(before: Text, after: Text): boolean {
+  const [last, first] = [boxAt(before, before.length - 1), boxAt(after, 0)];
+  const isLevel = first.top < last.bottom && last.top < first.bottom;
+  return isLevel && Math.abs(first.left - last.right) < 1;
+}
+
+/** Whether a link's text reaches its edge, with no space or margin. */
+function isFlush(link: Element, side: "left" | "right"): boolean {
+  const end = side === "left" ? link.firstChild : link.lastChild;
+  if (!(side === "left" ? /^\S/ : /\S$/).test(end?.textContent ?? "")) return false;
+  const style = getComputedStyle(link);
+  const rooms = ["margin", "padding"].map((room) => style.getPropertyValue(`${room}-${side}`));
+  return style.display === "inline" && rooms.every((room) => room === "0px");
+}
+
+function boxAt(text: Text, offset: number): DOMRect {
   range.setStart(text, Math.min(offset, text.length));
   range.setEnd(text, Math.min(offset + 1, text.length));
   const first = range.getBoundingClientRect();

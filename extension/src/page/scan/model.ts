@@ -18,6 +18,10 @@ export interface Part {
   aliases?: string[];
   /** It sits in something repeated, where a page may reuse the element for other data. */
   listed?: true;
+  /** Its value is given in full by the lines after it. */
+  follows?: true;
+  /** A link, or the text after one, that is of one word with the part before it. */
+  tight?: true;
   /** It is struck out. */
   struck?: true;
   /** It is in the element that the scan was asked to mark. */
@@ -30,6 +34,8 @@ export interface Line {
   /** List indentation and marker. */
   prefix?: string;
   row?: "head" | "body";
+  /** It is the rest of the line before, with no break between them. */
+  continues?: true;
   inView?: true;
   modal?: true;
   alert?: true;
@@ -42,6 +48,8 @@ export interface Scan {
   secrets: string[];
   /** The frame is larger than a scan may be. */
   cut: boolean;
+  /** The frame shows a PDF, whose text the scan does not have. */
+  pdf?: true;
 }
 
 export interface ScanOptions {
@@ -49,6 +57,8 @@ export interface ScanOptions {
   within?: number;
   /** Starts counting changes from here. */
   watch: boolean;
+  /** Of a huge list, the rows with these words are scanned too. `true` is for all of them. */
+  sought?: string | true;
 }
 
 export interface Point {

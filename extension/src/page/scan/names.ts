@@ -8,11 +8,22 @@
 
 import { squash } from "../../text/strings";
 import { childrenOf, scannedShadowOf } from "../dom";
+import { formulaOf } from "./formula";
+import { generatedText, mayHaveGenerated } from "./generated";
 import { marksOf } from "./marks";
 
 /** Content longer than this is read as text of its own rather than as a name. */
 const MAX_NAME = 150;
-const SILENT = new Set(["input", "select", "textarea", "script", "style", "noscript", "template"]);
+const SILENT = new Set([
+  "desc",
+  "input",
+  "select",
+  "textarea",
+  "script",
+  "style",
+  "noscript",
+  "template",
+]);
 const STRUCTURE =
   "a[href], button, input, select, textarea, iframe, h1, h2, h3, h4, h5, h6, " +
   "[role=button], [role=link], [role=checkbox], [role=group], [role=menu], [role=option]";
@@ -26,6 +37,12 @@ export interface Content {
 export function contentOf(root: Element): Content {
   const content: Content = { text: "", complex: false };
   const gather = (element: Element): void => {
+    if (element.localName === "math") {
+      content.text += formulaOf(element);
+      return;
+    }
+    const isStyled = mayHaveGenerated(element);
+    if (isStyled) content.text += generatedText(element, "::before");
     for (const child of childrenOf(element, scannedShadowOf(element))) {
       if (content.text.length > MAX_NAME) return;
       if (child instanceof Text) content.text += child.data.replace(/\s+/g, " ");
@@ -46,10 +63,14 @@ export function contentOf(root: Element): Content {
       }
       if (gap) content.text += " ";
     }
+    if (isStyled) content.text += generatedText(element, "::after");
   };
   gather(root);
   // A task keeps its name when it is struck out whole.
-  const text = squash(content.text).replace(/^~~ ?([^~]*?) ?~~$/, "$1");
+  const text = squash(content.text.replace(/[\u00ad\u200b\p{Co}]/gu, "")).replace(
+    /^~~ ?([^~]*?) ?~~$/,
+    "$1",
+  );
   return { text, complex: content.complex || content.text.length > MAX_NAME };
 }
 

@@ -16,25 +16,49 @@ import {
   MAX_VALUE,
   roleOf,
 } from "./controls";
+import { scanViewer } from "./documents";
+import { type DrawnEditor, drawnEditors, emphasisOf, withEmphasis } from "./editors";
+import { formulaBeside, formulaOf } from "./formula";
+import { findGenerated, generatedText, mayHaveGenerated, resetGenerated } from "./generated";
+import { abridged, HUGE, isHugeList } from "./huge";
+import { isLooseIcon } from "./icons";
 import { Lines, type ScanContext } from "./lines";
 import { scriptMarks } from "./marks";
 import type { Scan, ScanOptions } from "./model";
 import { contentOf, givenName, lastResortName } from "./names";
 import { isSecret, secretValues } from "./secrets";
 import { type Filler, MAX_REPEATED, Spans } from "./spans";
+import { isSaidIn, showsOwnText } from "./unspoken";
+import { placedRows, undrawnInGrid, undrawnInList } from "./virtual";
 
 const MAX_DEPTH = 600;
-const SKIPPED = new Set(["head", "script", "style", "noscript", "template", "datalist"]);
+const SKIPPED = new Set([
+  "head",
+  "script",
+  "style",
+  "noscript",
+  "template",
+  "datalist",
+  "defs",
+  "desc",
+  "metadata",
+  "symbol",
+]);
 /** Their children are not what they show. */
 const OPAQUE = new Set(["input", "select", "textarea", "video", "audio", "canvas", "object"]);
 /** Roles worth a line of their own when they have a name, or always for a dialog. */
 const LANDMARKS = /^(alertdialog|dialog|form|grid|img|menu|navigation|radiogroup|region|table)$/;
+const GRIDS = /^(grid|table|treegrid)$/;
 
 export function scan(options: ScanOptions): Scan {
   if (options.watch) resetChanges();
   sweep();
+  const viewed = scanViewer();
+  if (viewed) return viewed;
+  resetGenerated();
   const walk = new Walk(
     options.within === undefined ? undefined : captionedBy(elementOf(options.within)),
+    options.sought ?? "",
   );
   const root = document.documentElement;
   if (root) walk.visit(root, rootContext());
@@ -51,9 +75,17 @@ class Walk {
   readonly #spans = new Spans();
   /** The items of lists that are clickable as a whole. */
   readonly #choices = new Set<Element>();
+  readonly #editors = new Map<Element, DrawnEditor>();
+  /** What draws the text of those editors, which is given as their value. */
+  readonly #layers = new Set<Element>();
   cut = false;
 
-  constructor(private readonly within: Element | undefined) {}
+  constructor(
+    private readonly within: Element | undefined,
+    private readonly sought: string | true,
+  ) {
+    this.#findEditors(document);
+  }
 
   visit(element: Element, outer: ScanContext): void {
     const tag = element.localName;
@@ -61,7 +93,13 @@ class Walk {
     if (tag === "input" || tag === "textarea") this.fields.push(element);
     const style = getComputedStyle(element);
     const display = style.display;
-    if (display === "none" || element.ariaHidden === "true") return;
+    if (display === "none" || this.#layers.has(element)) return;
+    const isUnspoken = element.ariaHidden === "true";
+    if (isUnspoken && !showsOwnText(element, style)) {
+      const math = formulaBeside(element);
+      if (math && !isShown(math)) this.#formula(math, element, outer);
+      return;
+    }
     if (outer.depth > MAX_DEPTH) {
       this.cut = true;
       return;
@@ -70,6 +108,20 @@ class Walk {
     const context = contextInside(outer, element, role, style, display);
     if (!context) return;
     if (element === this.within) context.inside = true;
+
+    // A name passes over such an element's text, but a person does not.
+    if (outer.muted && outer.said !== undefined && (isUnspoken || element.ariaLabel)) {
+      context.muted = isSaidIn(outer.said, squash(element.textContent ?? ""));
+    }
+    const math =
+      tag === "math" ? element : display === "inline" ? undefined : hiddenFormulaIn(element, style);
+    if (math) {
+      const isOwnLine = math.getAttribute("display") === "block" && !outer.row;
+      this.#separate(isOwnLine, false);
+      if (style.visibility === "visible") this.#formula(math, element, context);
+      this.#separate(isOwnLine, false);
+      return;
+    }
 
     const inline = display === "inline" || display === "contents";
     const breaks =
@@ -89,9 +141,14 @@ class Walk {
     const visible = style.visibility === "visible";
     if (!visible || this.#present(element, role, outer, context)) {
       const withText = visible && !context.muted && !context.transparent;
-      const marks = withText ? scriptMarks(element, style) : undefined;
+      const marks = withText
+        ? (scriptMarks(element, style) ?? (outer.editing ? emphasisOf(element) : undefined))
+        : undefined;
+      const isStyled = withText && mayHaveGenerated(element);
       if (marks) this.out.text(marks[0], element, context);
+      if (isStyled) this.out.text(generatedText(element, "::before"), element, context);
       this.#children(element, context, withText);
+      if (isStyled) this.out.text(generatedText(element, "::after"), element, context);
       if (marks) this.out.text(marks[1], element, context);
     }
     if (fillers) {
@@ -99,8 +156,25 @@ class Walk {
       this.#fill(fillers.after, element, outer);
     }
     if (role === "listitem") this.out.marker = "";
+    if (visible && role && GRIDS.test(role)) this.#undrawn(undrawnInGrid(element), element, outer);
     this.#separate(breaks, hasEdge);
     this.out.rise(outer.depth);
+  }
+
+  #findEditors(root: Document | ShadowRoot): void {
+    for (const [input, editor] of drawnEditors(root)) {
+      this.#editors.set(input, editor);
+      for (const layer of editor.layers) this.#layers.add(layer);
+    }
+  }
+
+  #formula(math: Element, shown: Element, context: ScanContext): void {
+    if (!context.muted && !context.transparent) this.out.text(formulaOf(math), shown, context);
+  }
+
+  #undrawn(count: number | string | undefined, list: Element, context: ScanContext): void {
+    if (count)
+      this.out.note(`${count} more rows are not drawn; collect gets them all`, list, context);
   }
 
   #fill(fillers: Filler[], cell: Element, row: ScanContext): void {
@@ -126,19 +200,30 @@ class Walk {
       this.#frame(element, context);
       return false;
     }
-    if (isControlRole(role)) return this.#control(element, element, role, context);
+    if (isControlRole(role)) {
+      // A tab that wraps a link of the same name is one thing.
+      const isEcho = role === "link" && outer.muted && element.parentElement?.role === "tab";
+      return isEcho || this.#control(element, element, role, context);
+    }
     if (element instanceof HTMLLabelElement && element.control) {
       const { control } = element;
       // A styled label often stands in for a checkbox or file input that is not drawn.
       if (!isShown(control)) return this.#control(element, control, roleOf(control), context);
-      context.muted ||= !contentOf(element).text.includes(" ", MAX_VALUE / 2);
+      const { text } = contentOf(element);
+      context.said = givenName(control);
+      context.muted ||= !text.includes(" ", MAX_VALUE / 2) && isSaidIn(context.said, text);
       return true;
     }
     const scrolled = context.scrolls ? scrollState(element) : undefined;
     if (!outer.muted && !context.transparent) {
       const implied = this.#impliedRole(element, outer, context);
       if (implied && !scrolled) return this.#control(element, element, implied, context);
-      const zone = isBare(element) ? dropZoneName(element) : undefined;
+      const bare = isBare(element);
+      const isPicture = bare || (element.localName === "svg" && !element.textContent?.trim());
+      if (isPicture && outer.said === undefined && !givenName(element) && isLooseIcon(element)) {
+        return this.#control(element, element, "icon", context);
+      }
+      const zone = bare ? dropZoneName(element) : undefined;
       if (zone !== undefined) {
         this.out.element({ role: "dropzone", text: zone, control: true }, element, context);
       }
@@ -177,21 +262,35 @@ class Walk {
     // A clickable table row keeps its cells.
     content.complex ||= shown.localName === "tr" || shown.role === "row";
     const description = describe(control, role ?? "button", content);
-    const { value = "" } = description;
-    if (value) description.value = clip(value, MAX_VALUE);
+    const drawn = isSecret(shown) ? undefined : this.#editors.get(shown);
+    const isRich = !drawn && role === "textbox" && isEditor(shown);
+    const value = drawn?.text ?? description.value ?? "";
+    const isLong = value.length > MAX_VALUE;
+    if (value)
+      description.value = isRich && !isLong ? withEmphasis(shown, value) : clip(value, MAX_VALUE);
+    if (isLong && (opaque || drawn || isRich)) description.follows = true;
     this.out.element(description, shown, context);
 
     const asLines = { ...context, preformatted: true };
-    if (value.length > MAX_VALUE && opaque) this.out.text(`\n${value}\n`, shown, asLines);
+    if (isLong && (opaque || drawn)) this.out.text(`\n${value}\n`, shown, asLines);
+    if (isLong && isRich) this.out.break();
+    if (drawn?.undrawn)
+      this.out.note(`${drawn.undrawn} more lines are not drawn; scroll for them`, shown, context);
     if (shown === this.within && shown instanceof HTMLSelectElement) {
       const labels = [...shown.options].map(
         (option) => `\n- ${squash(option.label)}${disabledMark(option)}`,
       );
       this.out.text(labels.join(""), shown, asLines);
     }
-    const told = `${description.text} ${value}`.includes(content.text) || content.text.length < 3;
-    context.muted = isEditor(shown) ? value.length <= MAX_VALUE : told && !content.complex;
-    return !opaque;
+    if (isRich) {
+      context.muted = !isLong;
+      context.editing = true;
+    } else if (!context.editing || !context.muted) {
+      context.said = value ? `${description.text} ${value}` : description.text;
+      // A tab's close button makes it complex, yet its name is all of its text.
+      context.muted = isSaidIn(context.said, content.text) && (!content.complex || role === "tab");
+    }
+    return !opaque && !drawn;
   }
 
   #frame(frame: HTMLIFrameElement, context: ScanContext): void {
@@ -206,9 +305,40 @@ class Walk {
 
   #children(element: Element, context: ScanContext, withText: boolean): void {
     const shadow = scannedShadowOf(element);
-    if (shadow) observe(shadow);
+    if (shadow) {
+      observe(shadow);
+      findGenerated(shadow);
+      this.#findEditors(shadow);
+    }
+    const placed = shadow ? undefined : placedRows(element);
+    if (placed) {
+      for (const row of placed) this.visit(row, context);
+      if (withText && !context.row && !element.closest("[aria-rowcount]")) {
+        this.#undrawn(undrawnInList(element, placed), element, context);
+      }
+      return;
+    }
     const folded = element instanceof HTMLDetailsElement && !element.open;
-    for (const child of childrenOf(element, shadow)) {
+    const children = childrenOf(element, shadow);
+    if (
+      children.length > HUGE &&
+      !shadow &&
+      !folded &&
+      this.sought !== true &&
+      isHugeList(element)
+    ) {
+      for (const row of abridged(element, this.sought)) {
+        if (typeof row !== "number") this.visit(row, context);
+        else
+          this.out.note(
+            `${row} rows are left out; a query or collect reaches them`,
+            element,
+            context,
+          );
+      }
+      return;
+    }
+    for (const child of children) {
       if (child instanceof Element) {
         if (!folded || child.localName === "summary") this.visit(child, context);
       } else if (withText && !folded && child instanceof Text) {
@@ -216,6 +346,17 @@ class Walk {
       }
     }
   }
+}
+
+/** KaTeX and MathJax keep a formula's MathML in a box that is out of the sentence's flow. */
+function hiddenFormulaIn(box: Element, style: CSSStyleDeclaration): Element | undefined {
+  const inner = box.firstElementChild;
+  return inner?.localName === "math" &&
+    box.childElementCount === 1 &&
+    style.position === "absolute" &&
+    box.clientWidth <= 1
+    ? inner
+    : undefined;
 }
 
 /** A legend or a caption stands for the group that it names. */

@@ -45,7 +45,8 @@ export function query(lookups: Lookup[]): QueryResult | string {
       }),
     }));
   });
-  return { url: location.href, title: document.title, found };
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return { url: location.href, title: document.title, status: arrival?.responseStatus ?? 0, found };
 }
 
 function matches(roots: ParentNode[], selector: string): Element[] {

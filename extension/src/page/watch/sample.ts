@@ -3,9 +3,11 @@
 import type { Observation } from "../../generated/protocol";
 import { head } from "../../text/strings";
 import { contains, isShown, queryAll } from "../dom";
+import { resetGenerated } from "../scan/generated";
 import { secretFields, secretValues } from "../scan/secrets";
-import { copyVisible, textOf } from "../scan/visible";
+import { copyVisible, linesOf } from "../scan/visible";
 import { problemWith } from "./query";
+import { isRow } from "./rows";
 
 const MAX_CHARS = 500_000;
 const CHANGES = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -36,12 +38,17 @@ export function sample(selector: string | null): Sample | string {
   if (problem) return problem;
   const parts = queryAll(document.documentElement, selector ?? "body");
   const copy = document.implementation.createHTMLDocument();
+  resetGenerated();
   let outer: Element | undefined;
   for (const part of parts) {
     if (outer && contains(outer, part)) continue;
     outer = part;
     const isDrawn = isShown(part) || getComputedStyle(part).display === "contents";
-    if (isDrawn) copyVisible(part, copy.body.appendChild(copy.createElement("div")));
+    if (!isDrawn) continue;
+    const holder = copy.body.appendChild(copy.createElement("div"));
+    // Each of several matches is a row of what is watched.
+    if (parts.length > 1) holder.role = "listitem";
+    copyVisible(part, holder, { chars: MAX_CHARS });
   }
   const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const fields = secretFields();
@@ -52,7 +59,7 @@ export function sample(selector: string | null): Sample | string {
     asksPassword: fields.some((field) => field.type === "password" && isShown(field)),
     content:
       parts.length > 0
-        ? { found: head(textOf(copy.body), MAX_CHARS) }
+        ? { found: head(linesOf(copy.body, isRow), MAX_CHARS) }
         : { absent: "Nothing on the page matches the selector." },
     busy: document.readyState !== "complete" || !!document.querySelector('[aria-busy="true"]'),
     requests: performance.getEntriesByType("resource").length,

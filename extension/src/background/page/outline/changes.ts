@@ -1,6 +1,7 @@
 /** Says what differs between two snapshots of a document. */
 
 import { clip } from "../../../text/strings";
+import { affordable } from "./order";
 import { type BudgetedText, renderLine } from "./render";
 import { keyOf, type PageLine, type Snapshot } from "./snapshot";
 
@@ -94,15 +95,17 @@ export function isUrgent(line: PageLine): boolean {
 export function writeChanges(output: BudgetedText, { fresh, gone, moved }: Changes): void {
   const urgency = (line: PageLine): number =>
     isUrgent(line) ? 0 : line.modal ? 1 : line.inView ? 2 : 3;
-  const lines = [...fresh.toSorted((a, b) => urgency(a) - urgency(b)), ...moved];
+  const lines = [...fresh.toSorted((a, b) => urgency(a) - urgency(b)), ...moved].map((line) =>
+    line.alert ? { ...line, prefix: "alert: " } : line,
+  );
   const reserve = 60;
   if (moved.length > 0) output.text("(new order)");
   output.left -= reserve;
-  const stop = lines.findIndex(
-    (line) => !output.line(line.alert ? { ...line, prefix: "alert: " } : line),
-  );
+  const chosen = affordable(lines, output.left, output.namer);
+  const given = lines.filter((line) => chosen.has(line) && output.line(line));
   output.left += reserve;
-  if (stop >= 0) output.text(`(${lines.length - stop} more changed lines)`);
+  if (given.length < lines.length)
+    output.text(`(${lines.length - given.length} more changed lines)`);
   if (gone.length === 0) return;
   const named = gone.slice(0, GONE_NAMED).map((line) => clip(plain(line), 32));
   const more = gone.length > named.length ? ` and ${gone.length - named.length} more lines` : "";
@@ -112,5 +115,6 @@ export function writeChanges(output: BudgetedText, { fresh, gone, moved }: Chang
 
 function plain(line: PageLine): string {
   const parts = line.parts.map((item) => ({ ...item, value: undefined }));
-  return renderLine({ parts }, undefined).trim();
+  const text = renderLine({ parts }, undefined).trim();
+  return /[^\s|]/.test(text) ? text : (parts.find((item) => item.role)?.role ?? "an empty row");
 }

@@ -9,6 +9,10 @@ import { estimateTokens } from "./tokens";
 
 /** The best matches bring the passage after them, which often finishes the thought. */
 const FOLLOWED = 3;
+/** A page is short if it is at most this many budgets long. */
+const SHORT_PAGE = 4;
+/** The share of a budget that controls leave to the text. */
+const TEXT_SHARE = 0.3;
 
 /** A line, or a mark between lines that are not neighbours on the page. */
 export type Entry = PageLine | string;
@@ -19,6 +23,39 @@ export function fits(lines: PageLine[], tokens: number, namer: RefNamer | undefi
     left -= lineCost(line, namer);
     return left >= 0;
   });
+}
+
+/**
+ * The lines that fit, of those given most wanted first. When they nearly all do, the fields and
+ * buttons are the last to be cut, since the next step needs them.
+ */
+export function affordable(
+  lines: PageLine[],
+  tokens: number,
+  namer: RefNamer | undefined,
+): Set<PageLine> {
+  const chosen = new Set<PageLine>();
+  let left = tokens;
+  const take = (wanted: PageLine[], floor: number): void => {
+    for (const line of wanted) {
+      if (chosen.has(line)) continue;
+      const cost = lineCost(line, namer);
+      if (left - cost < floor) return;
+      left -= cost;
+      chosen.add(line);
+    }
+  };
+  if (fits(lines, tokens * SHORT_PAGE, namer)) {
+    const hasControl = ({ parts }: PageLine): boolean =>
+      parts.some((item) => item.control && item.role !== "link");
+    take(
+      lines.filter((line) => line.alert),
+      0,
+    );
+    take(lines.filter(hasControl), tokens * TEXT_SHARE);
+  }
+  take(lines, 0);
+  return chosen;
 }
 
 export function dialogsFirst(lines: PageLine[]): Entry[] {
@@ -163,7 +200,7 @@ export function controlLines(snapshot: Snapshot, lines: PageLine[]): PageLine[] 
         const mark = identities.distinction(item);
         const { node, join, frame } = item;
         const note = mark ? [{ node, join, frame, text: ` (${clip(mark, 60)})` }] : [];
-        return { inView, modal, parts: [item, ...note] };
+        return { inView, modal, alone: true as const, parts: [item, ...note] };
       }),
   );
 }

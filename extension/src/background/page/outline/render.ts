@@ -30,10 +30,11 @@ export function renderLine(line: PageLine, namer: RefNamer | undefined): string 
   let text = "";
   let afterElement = false;
   let striking = false;
-  for (const item of line.parts) {
+  for (const part of line.parts) {
+    const item = part.follows && !line.alone ? { ...part, value: undefined } : part;
     let piece: string;
     if (!item.role) piece = escapeRefs(item.text);
-    else if (namer) piece = renderItem(item, item.control ? namer(item) : undefined);
+    else if (namer) piece = renderItem(item, item.control ? namer(part) : undefined);
     else piece = escapeRefs(item.value ? `${item.text}: ${item.value}` : item.text);
     const struck = item.struck === true && !(line.row && piece.endsWith("|"));
     if (striking && !struck) text += STRIKE;
@@ -41,7 +42,7 @@ export function renderLine(line: PageLine, namer: RefNamer | undefined): string 
     striking = struck;
     const touches = item.role ? !/[\s([<]$/.test(text) : afterElement && /^[\p{L}\d]/u.test(piece);
     if (opens) piece = piece.replace(/^\s*/, `$&${STRIKE}`);
-    text += text && touches ? ` ${piece}` : piece;
+    text += text && touches && !(item.tight && !namer) ? ` ${piece}` : piece;
     afterElement = item.role !== undefined;
   }
   if (striking) text += STRIKE;
@@ -56,6 +57,7 @@ export function lineCost(line: PageLine, namer: RefNamer | undefined): number {
 /** Collects lines of text until its token budget is spent. */
 export class BudgetedText {
   readonly #rows: string[] = [];
+  #endsInLine = false;
 
   constructor(
     public left: number,
@@ -69,7 +71,11 @@ export class BudgetedText {
   /** Adds the line if it fits. */
   line(line: PageLine): boolean {
     if (lineCost(line, this.namer) > this.left) return false;
-    return this.text(renderLine(line, this.namer));
+    const joins = line.continues && this.#endsInLine;
+    if (!this.text(renderLine(line, this.namer))) return false;
+    if (joins) this.#rows.push(this.#rows.splice(-2).join(""));
+    this.#endsInLine = true;
+    return true;
   }
 
   text(text: string): boolean {
@@ -77,6 +83,7 @@ export class BudgetedText {
     if (cost > this.left) return false;
     this.left -= cost;
     this.#rows.push(text);
+    this.#endsInLine = false;
     return true;
   }
 

@@ -21,6 +21,8 @@ export interface Item extends Part {
 
 export interface PageLine extends Omit<Line, "parts"> {
   parts: Item[];
+  /** It is given without the lines that follow it on the page. */
+  alone?: true;
 }
 
 export interface FrameScan {

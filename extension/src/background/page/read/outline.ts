@@ -11,6 +11,7 @@ import type {
 } from "../../../generated/protocol";
 import { clip } from "../../../text/strings";
 import {
+  affordable,
   bestFirst,
   controlLines,
   dialogsFirst,
@@ -22,9 +23,9 @@ import {
 } from "../outline/order";
 import { fill, type Listing, type Position } from "../outline/pager";
 import { BudgetedText, renderItem } from "../outline/render";
-import type { PageLine, Snapshot } from "../outline/snapshot";
+import type { Item, PageLine, Snapshot } from "../outline/snapshot";
 import { estimateTokens } from "../outline/tokens";
-import { capture } from "../tab/capture";
+import { capture, seek } from "../tab/capture";
 import type { Visit } from "../tab/visit";
 import { elementOf, similarControls } from "../target/describe";
 import { locate, matches } from "../target/locate";
@@ -35,6 +36,8 @@ const FRAMING_TOKENS = 50;
 const MAP_SHARE = 0.3;
 /** For the headings that follow a query with no match. */
 const MISS_TOKENS = 200;
+/** A read with a larger budget has room for more of a huge list than a scan gives by default. */
+const WHOLE_TOKENS = 20_000;
 const START: Position = { entry: 0, offset: 0 };
 
 export async function read(visit: Visit, request: ReadPage): Promise<PageView> {
@@ -78,13 +81,18 @@ async function select(
   visit: Visit,
   request: ReadPage,
 ): Promise<{ snapshot: Snapshot; lines: PageLine[] }> {
-  let snapshot = await capture(visit);
+  if (request.maxTokens > WHOLE_TOKENS) seek(visit, true);
+  let snapshot = await capture(visit, { pdfs: true });
   let { lines } = snapshot;
   if (request.target) {
     const item = await locate(visit, snapshot, request.target, "region");
-    const isHeading = snapshot.lineOf(item)?.heading !== undefined;
-    if (!isHeading) snapshot = await capture(visit, { within: item });
-    lines = linesOf(snapshot, isHeading ? item : undefined);
+    // Text in a PDF stands for its page.
+    const isHeading = (other: Item): boolean => snapshot.lineOf(other)?.heading !== undefined;
+    const start =
+      item.node < 0 ? snapshot.items.slice(0, (item.index ?? 0) + 1).findLast(isHeading) : item;
+    const heading = start && isHeading(start) ? start : undefined;
+    if (!heading) snapshot = await capture(visit, { within: item, pdfs: true });
+    lines = linesOf(snapshot, heading);
   }
   return { snapshot, lines: request.mode === "controls" ? controlLines(snapshot, lines) : lines };
 }
@@ -130,11 +138,16 @@ export function preview(
   viewOnly: boolean,
 ): string {
   const output = new BudgetedText(tokens, visit.session.refs.namer(snapshot));
-  const whole = !viewOnly && fits(snapshot.lines, tokens, output.namer);
   const { view, rest } = viewFirst(snapshot.lines);
-  const entries = whole ? dialogsFirst(snapshot.lines) : [...view, ...rest];
-  const left =
-    entries.length - fill(output, entries, START, viewOnly ? view.length : undefined).entry;
+  const ranked = (viewOnly ? view : [...view, ...rest]).filter(
+    (entry) => typeof entry !== "string",
+  );
+  // Room is kept for the mark after a dialog.
+  const chosen = affordable(ranked, tokens - 8, output.namer);
+  const entries = dialogsFirst(snapshot.lines.filter((line) => chosen.has(line)));
+  // A first line that is over the budget is given in part.
+  fill(output, chosen.size > 0 ? entries : ranked.slice(0, 1), START);
+  const left = snapshot.lines.length - chosen.size;
   return left > 0 ? `${output}\n(${left} more lines)` : output.toString();
 }
 

@@ -4,7 +4,8 @@ import { bestPassages } from "./passages";
 
 /** A tab's text or, for a query, only its best passages. */
 export async function readText(call: ReadText): Promise<PageText> {
-  const { frames, ...tab } = await readTab(call);
+  const { frames, ...rest } = await readTab(call);
+  const tab = { ...rest, abridged: frames[0]?.abridged === true };
   const { query } = call;
   if (typeof query !== "string") {
     return { ...tab, frames: frames.map(({ url, text }) => ({ url, text })), passages: null };

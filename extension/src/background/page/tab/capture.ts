@@ -1,6 +1,7 @@
 /** Scans every frame of a tab into one snapshot. */
 
-import type { Scan } from "../../../page/scan/model";
+import type { Line, Scan } from "../../../page/scan/model";
+import { pdfPages } from "../../tabs/pdf";
 import { type Frame, type FrameScan, type Item, Snapshot } from "../outline/snapshot";
 import { Gone } from "./script";
 import type { Visit } from "./visit";
@@ -57,6 +58,27 @@ export interface CaptureOptions {
   within?: Item;
   /** Has the frames count changes from now on. */
   watch?: boolean;
+  /** Has the text of a PDF read, which can take seconds. */
+  pdfs?: boolean;
+}
+
+const sought = new WeakMap<Visit, string | true>();
+
+/** Has this call's scans take in the rows of a huge list that have these words, or all of them. */
+export function seek(visit: Visit, words: string | true): void {
+  sought.set(visit, words);
+}
+
+/** No element stands behind a PDF's lines, so they have numbers that no element has. */
+async function scanPdf(visit: Visit, frame: Frame): Promise<Scan> {
+  const pages = await visit.wait(pdfPages(visit.session.tabId, frame.documentId));
+  let node = 0;
+  const lineOf = (text: string): Line => ({ parts: [{ node: --node, join: 0, text }] });
+  const lines = pages.flatMap((page) => [
+    { ...lineOf(page.heading), heading: 2 },
+    ...page.lines.map(lineOf),
+  ]);
+  return { lines, secrets: [], cut: false };
 }
 
 export async function capture(visit: Visit, options: CaptureOptions = {}): Promise<Snapshot> {
@@ -83,7 +105,11 @@ async function captureOnce(visit: Visit, options: CaptureOptions): Promise<Snaps
   const { within, watch = false } = options;
   const scan = async (frame: Frame): Promise<Scan> => {
     const marked = within?.frame.documentId === frame.documentId;
-    return visit.call(frame, "scan", { within: marked ? within.node : undefined, watch });
+    return visit.call(frame, "scan", {
+      within: marked ? within.node : undefined,
+      watch,
+      sought: sought.get(visit),
+    });
   };
   const guess = likelyOnlyFrame(visit);
   const early = guess && scan(guess);
@@ -91,6 +117,12 @@ async function captureOnce(visit: Visit, options: CaptureOptions): Promise<Snaps
   const frames = await linkedFrames(visit);
   const wasRight = frames.length === 1 && frames[0].documentId === guess?.documentId;
   const scans = early && wasRight ? [await early] : await inEachFrame(visit, frames, scan);
+  for (const [at, frame] of frames.entries()) {
+    if (!options.pdfs || !scans[at]?.pdf) continue;
+    const text = scanPdf(visit, frame);
+    // A PDF in a frame must not cost the page its text.
+    scans[at] = at === 0 ? await text : ((await fromChild(visit, text)) ?? scans[at]);
+  }
   visit.assertCanProceed();
   const { secrets } = visit.session;
   secrets.learn(scans.flatMap((scan) => scan?.secrets ?? []));
