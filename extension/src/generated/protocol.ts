@@ -38,6 +38,7 @@ export interface BrowserCalls {
   listOpened: { request: ListOpened; reply: Array<AgentTab> };
   releasePage: { request: ReleasePage; reply: null };
   readPage: { request: ReadPage; reply: PageView };
+  collectRows: { request: CollectRows; reply: CollectedRows };
   findElements: { request: FindElements; reply: FoundElements };
   recallRef: { request: RecallRef; reply: Signals };
   describePage: { request: DescribePage; reply: PageState };
@@ -51,6 +52,7 @@ export interface BrowserCalls {
   observe: { request: Observe; reply: Observation | null };
   queryPage: { request: QueryPage; reply: QueryResult };
   queryUrl: { request: QueryUrl; reply: QueryResult };
+  checkSyntax: { request: CheckSyntax; reply: string | null };
   runScript: { request: RunScript; reply: Ran };
   expectScripts: { request: ExpectScripts; reply: Array<ListedPage> };
   reconcileScripts: { request: ReconcileScripts; reply: Array<ScriptStart> };
@@ -179,6 +181,8 @@ export type Cell = {
  */
 css: string | null, extract: Extract, };
 
+export type CheckSyntax = { source: string, };
+
 export type CheckWork = { tabs: Array<TabKey>, thaw: boolean, 
 /**
  * How long to wait once no more tabs answer.
@@ -224,6 +228,24 @@ sites: Array<Sites>,
  * It may fall back on the debugger when user scripts are off.
  */
 debugger: boolean, };
+
+export type CollectRows = { options: PageCallOptions, target: Target | null, limit: number, 
+/**
+ * The text of the last row that is wanted.
+ */
+until: string | null, };
+
+export type CollectStop = "limit" | "until" | "time" | "size";
+
+export type CollectedRows = { 
+/**
+ * Empty if the page names none.
+ */
+columns: Array<string>, rows: Array<Array<string>>, 
+/**
+ * How many rows the page says that there are.
+ */
+total: number | null, stoppedBy: CollectStop | null, };
 
 export type Color = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
@@ -559,7 +581,11 @@ passages: Array<string> | null,
 /**
  * Why a tab that was to be unloaded again was not.
  */
-stillAwake: OpenReason | null, };
+stillAwake: OpenReason | null, 
+/**
+ * Rows were left out, so a call that asks for more may get more.
+ */
+abridged: boolean, };
 
 export type PageToOpen = { url: string, title: string, 
 /**
@@ -655,6 +681,10 @@ export type QueryPage = { tab: TabKey, sites: Array<Sites>, lookups: Array<Looku
 
 export type QueryResult = { url: string, title: string, 
 /**
+ * The HTTP status, or 0.
+ */
+status: number, 
+/**
  * The rows of each lookup.
  */
 found: Array<Array<FoundRow>>, };
@@ -699,7 +729,11 @@ sleepAfter: boolean,
 /**
  * Answer with the passages that match this, in place of the frames' text.
  */
-query: string | null, };
+query: string | null, 
+/**
+ * So many characters will do, which spares reading every row of a huge table.
+ */
+enough: number, };
 
 export type ReadUrls = { tabs: Array<TabKey>, };
 

@@ -116,7 +116,8 @@ impl Noise {
     fn is_now(&self, time: &Captures) -> bool {
         let number = |group: usize| time[group].parse::<i32>().unwrap_or_default();
         let shown = number(1) * 60 + number(2);
-        let is_near = |now| (shown - now + CLOCK_SLACK).rem_euclid(HALF_DAY) <= 2 * CLOCK_SLACK;
+        let is_near =
+            |now: i32| (shown - now + CLOCK_SLACK).rem_euclid(HALF_DAY) <= 2 * CLOCK_SLACK;
         self.now.into_iter().any(is_near)
     }
 }

@@ -32,7 +32,9 @@ export async function queryUrl({ url, sites, lookups }: QueryUrl): Promise<Query
         const page = await lookUp(visit, lookups).catch((error: unknown) => {
           if (!(error instanceof Gone)) throw error;
         });
-        if (page && (visit.left <= 0 || page.found.flat().some(isFilled))) return page;
+        // A 403 or a 503 may be a check that goes on to the results by itself.
+        const hasFailed = page?.status === 500 || page?.status === 502;
+        if (page && (visit.left <= 0 || hasFailed || page.found.flat().some(isFilled))) return page;
         if (visit.left <= 0) throw new Fault("TIMEOUT", "The site did not answer. Retry later.");
       }
     });

@@ -3,6 +3,8 @@
 use agentic_tabs_e2e::{Fixtures, Https, Product, Screen, Tab, World, eventually};
 use anyhow::{Result, ensure};
 use axum::Router;
+use axum::http::StatusCode;
+use axum::routing::get;
 use serde_json::{Value, json};
 
 const HOSTS: [&str; 5] =
@@ -47,7 +49,8 @@ impl Engines {
 
 #[tokio::test]
 async fn every_engine_is_read_and_no_tab_stays() -> Result<()> {
-    let server = Fixtures::start(Router::new()).await?;
+    let down = get((StatusCode::INTERNAL_SERVER_ERROR, "Sorry"));
+    let server = Fixtures::start(Router::new().route("/down", down)).await?;
     let https = Https::start(server.port).await?;
     let flags = https.flags(HOSTS.into_iter());
     let flags = flags.each_ref().map(String::as_str);
@@ -141,6 +144,8 @@ async fn a_blocked_search_says_why(engines: &Engines) -> Result<()> {
     engines.fails("google", &go("https://unmapped.test/"), "error page").await?;
     engines.world.product.configure(&CUSTOM.replace("/find?", "/never?"))?;
     engines.fails("intranet", "", "TIMEOUT").await?;
+    engines.world.product.configure(&CUSTOM.replace("/find?", "/down?"))?;
+    engines.fails("intranet", "", "answered with HTTP 500").await?;
     engines.world.product.configure("")?;
     engines.fails("altavista", "", "Choose from: bing, duckduckgo, google").await?;
     let agent = &engines.world.agent;

@@ -2,6 +2,9 @@
 
 mod acting;
 mod catalog;
+mod collecting;
+mod differential;
+mod documents;
 mod fidelity;
 mod files;
 mod foreground;
@@ -9,6 +12,7 @@ mod guards;
 mod large;
 mod lost_hub;
 mod reading;
+mod seeing;
 pub(crate) mod shared;
 mod sharing;
 mod typing;

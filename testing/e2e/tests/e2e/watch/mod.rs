@@ -2,6 +2,7 @@
 
 mod adapters;
 mod monitors;
+mod noise;
 mod readers;
 mod scripts;
 
