@@ -1,7 +1,8 @@
 /** Collects parts into lines as the walk meets them. */
 
-import { elementOf, nodeOf } from "../dom/nodes";
+import { nodeOf } from "../dom/nodes";
 import type { Description } from "./controls";
+import { boxAt, isFlush, touch } from "./geometry";
 import type { Line, Part } from "./model";
 import { endsSentence, firstPiece, LONG_LINE, MAX_LINE } from "./sentences";
 
@@ -56,8 +57,8 @@ export class Lines {
   #atEdge = false;
   /** The last text, while nothing has come after it. */
   #previous: Text | undefined;
-  /** The last part is a link that a word may run on from. */
-  #mayRunOn = false;
+  /** The last part, if it is a link that a word may run on from. */
+  #link: Element | undefined;
   #join = 0;
   #parts = 0;
   #chars = 0;
@@ -94,14 +95,14 @@ export class Lines {
     if (this.#isDue(0) || (bare && (description.role !== "link" || this.#length > LONG_LINE))) {
       this.break();
     }
-    const isWord = description.role === "link" && !context.muted;
+    const isWord = description.role === "link" && !context.muted && !element.ariaLabel;
     const last = this.#open?.parts.at(-1);
     if (isWord && last && !last.role && !this.#gap && !this.#atEdge && isFlush(element, "left")) {
       description.tight = true;
     }
     const part = this.#push(description, element, context);
     if (context.listed) part.listed = true;
-    this.#mayRunOn = isWord;
+    if (isWord) this.#link = element;
     this.#gap = "";
     return part;
   }
@@ -144,8 +145,9 @@ export class Lines {
     else if (this.#atEdge && this.#open && !this.#gap && !/^[.,;:!?)’]/.test(run)) {
       if (!(source && this.#previous && touch(this.#previous, source))) this.#gap = " ";
     }
-    const link = this.#mayRunOn && !this.#gap && this.#open?.parts.at(-1);
-    const tight = link && /^[\p{L}\d]/u.test(run) && isFlush(elementOf(link.node), "right");
+    const link = this.#gap ? undefined : this.#link;
+    const tight =
+      link && /^[\p{L}\d]/u.test(run) && !link.contains(parent) && isFlush(link, "right");
     this.#atEdge = false;
     let rest = context.preformatted ? run.trimEnd() : run.trim();
     while (rest && !this.full) {
@@ -194,7 +196,7 @@ export class Lines {
     this.#open.parts.push(part);
     this.#join = context.depth;
     this.#previous = undefined;
-    this.#mayRunOn = false;
+    this.#link = undefined;
     this.#length += part.text.length;
     this.#chars += part.text.length;
     this.#parts++;
@@ -219,9 +221,6 @@ export class Lines {
   }
 }
 
-/** One for all measuring, since the document must keep every live range up to date. */
-const range = new Range();
-
 /** A place in a text node. */
 type Spot = [Text, number];
 
@@ -231,28 +230,4 @@ function boxOf(element: Element, spot?: Spot): Box {
   const spansView = box.height > innerHeight && box.top < innerHeight && box.bottom > 0;
   if (!spot || !(spansView || box.height === 0)) return box;
   return boxAt(...spot);
-}
-
-/** Whether one text is drawn right after the other, as the pieces of a word or a price are. */
-function touch(before: Text, after: Text): boolean {
-  const [last, first] = [boxAt(before, before.length - 1), boxAt(after, 0)];
-  const isLevel = first.top < last.bottom && last.top < first.bottom;
-  return isLevel && Math.abs(first.left - last.right) < 1;
-}
-
-/** Whether a link's text reaches its edge, with no space or margin. */
-function isFlush(link: Element, side: "left" | "right"): boolean {
-  const end = side === "left" ? link.firstChild : link.lastChild;
-  if (!(side === "left" ? /^\S/ : /\S$/).test(end?.textContent ?? "")) return false;
-  const style = getComputedStyle(link);
-  const rooms = ["margin", "padding"].map((room) => style.getPropertyValue(`${room}-${side}`));
-  return style.display === "inline" && rooms.every((room) => room === "0px");
-}
-
-function boxAt(text: Text, offset: number): DOMRect {
-  range.setStart(text, Math.min(offset, text.length));
-  range.setEnd(text, Math.min(offset + 1, text.length));
-  const first = range.getBoundingClientRect();
-  range.selectNodeContents(document);
-  return first;
 }

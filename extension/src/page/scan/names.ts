@@ -10,6 +10,7 @@ import { squash } from "../../text/strings";
 import { childrenOf, scannedShadowOf } from "../dom";
 import { formulaOf } from "./formula";
 import { generatedText, mayHaveGenerated } from "./generated";
+import { touch } from "./geometry";
 import { marksOf } from "./marks";
 
 /** Content longer than this is read as text of its own rather than as a name. */
@@ -36,6 +37,16 @@ export interface Content {
 
 export function contentOf(root: Element): Content {
   const content: Content = { text: "", complex: false };
+  /** The last text, if only the edges of boxes have come since, and where it ends. */
+  let previous: { text: Text; end: number } | undefined;
+  const add = (text: Text): void => {
+    const edges = previous && content.text.slice(previous.end);
+    if (previous && edges && !edges.trim() && /^\S/.test(text.data) && touch(previous.text, text)) {
+      content.text = content.text.slice(0, previous.end);
+    }
+    content.text += text.data.replace(/\s+/g, " ");
+    previous = /\S$/.test(text.data) ? { text, end: content.text.length } : undefined;
+  };
   const gather = (element: Element): void => {
     if (element.localName === "math") {
       content.text += formulaOf(element);
@@ -45,7 +56,7 @@ export function contentOf(root: Element): Content {
     if (isStyled) content.text += generatedText(element, "::before");
     for (const child of childrenOf(element, scannedShadowOf(element))) {
       if (content.text.length > MAX_NAME) return;
-      if (child instanceof Text) content.text += child.data.replace(/\s+/g, " ");
+      if (child instanceof Text) add(child);
       if (!(child instanceof Element) || child.ariaHidden === "true") continue;
       const style = getComputedStyle(child);
       const { display, visibility } = style;

@@ -1,0 +1,28 @@
+/** Where text is drawn, which tells what is one word when the markup does not. */
+
+/** One for all measuring, since the document must keep every live range up to date. */
+const range = new Range();
+
+/** Whether one text is drawn right after the other, as the pieces of a word or a price are. */
+export function touch(before: Text, after: Text): boolean {
+  const [last, first] = [boxAt(before, before.length - 1), boxAt(after, 0)];
+  const isLevel = first.top < last.bottom && last.top < first.bottom;
+  return isLevel && Math.abs(first.left - last.right) < 1;
+}
+
+/** Whether a link's text reaches its edge, with no space or margin. */
+export function isFlush(link: Element, side: "left" | "right"): boolean {
+  const end = side === "left" ? link.firstChild : link.lastChild;
+  if (!(side === "left" ? /^\S/ : /\S$/).test(end?.textContent ?? "")) return false;
+  const style = getComputedStyle(link);
+  const rooms = ["margin", "padding"].map((room) => style.getPropertyValue(`${room}-${side}`));
+  return style.display === "inline" && rooms.every((room) => room === "0px");
+}
+
+export function boxAt(text: Text, offset: number): DOMRect {
+  range.setStart(text, Math.min(offset, text.length));
+  range.setEnd(text, Math.min(offset + 1, text.length));
+  const first = range.getBoundingClientRect();
+  range.selectNodeContents(document);
+  return first;
+}
