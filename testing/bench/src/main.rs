@@ -7,6 +7,7 @@ mod keeping;
 mod machine;
 mod organizer;
 mod pages;
+mod panel;
 mod planner;
 mod servers;
 mod sessions;
@@ -53,6 +54,7 @@ enum Part {
     Everyday,
     Topics,
     Keeping,
+    Panel,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -88,6 +90,9 @@ async fn main() -> Result<()> {
         rows.extend(keeping::measure(size(100_000, 2000), size(20, 2)).await?);
         rows.push(sessions::measure(size(30, 2))?);
         rows.push(stash_listing::measure(size(20_000, 2000), size(5, 1)).await?);
+    }
+    if runs(Part::Panel) {
+        rows.extend(panel::measure(size(2000, 100), size(5, 1)).await?);
     }
     let browser = Table { columns: vec![Kind::Ours.name(), "Baseline"], rows };
 

@@ -4,6 +4,7 @@
 //! probe, and never from the product's own report.
 
 mod agent;
+mod alone;
 mod chromium;
 mod crowd;
 mod devtools;
@@ -22,6 +23,7 @@ mod world;
 use std::time::{Duration, Instant};
 
 pub use agent::{Agent, Reply};
+pub use alone::Alone;
 pub use chromium::{Chromium, Launch, Screen, browser_program};
 pub use crowd::Crowd;
 pub use devtools::Page;

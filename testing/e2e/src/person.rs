@@ -30,12 +30,7 @@ impl Page {
         let middle = format!(
             "const {{x, y, width, height}} = {element}.getBoundingClientRect(); return [x + width / 2, y + height / 2]"
         );
-        let point = self.eval(&middle).await?;
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({"type": kind, "x": point[0], "y": point[1], "button": "left", "clickCount": 1});
-            self.send("Input.dispatchMouseEvent", event).await?;
-        }
-        Ok(())
+        self.click_at(&self.eval(&middle).await?).await
     }
 
     /// Types `text` key by key.

@@ -1,15 +1,37 @@
-//! Uses the extension's own pages as a person would, by keyboard, and checks them with axe-core.
+//! Uses the extension's own pages as a person would, and checks them with axe-core.
 
 use anyhow::{Context, Result, bail, ensure};
 use data_encoding::BASE64;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::{Page, npm_folder};
+use crate::{Chromium, Page, eventually, npm_folder};
 
 const MAX_TAB_STOPS: usize = 100;
 /// The name of a control, near enough.
 const NAME_OF: &str =
     "(e => (e.ariaLabel ?? e.labels?.[0]?.innerText ?? e.innerText ?? '').trim())";
+
+/// An expression for the first control in view that can be used and whose name starts with `name`.
+fn control(name: &str) -> String {
+    format!(
+        "[...document.querySelectorAll('a, button, input, textarea, summary, [role=option]')]
+            .find(e => e.checkVisibility() && !e.disabled && e.ariaDisabled !== 'true'
+                && {NAME_OF}(e).startsWith({}))",
+        json!(name)
+    )
+}
+
+impl Chromium {
+    /// Opens the real side panel with the popup's `button`.
+    pub async fn open_panel(&self, button: &str) -> Result<Page> {
+        let popup = self.open_ui("popup.html").await?;
+        popup.present(320, 480).await?;
+        popup.point_at(button).await?;
+        let panel = self.attach("/panel.html").await?;
+        panel.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true})).await?;
+        panel.until("document.querySelector('main')").await.map(|()| panel)
+    }
+}
 
 impl Page {
     /// Gives the page this size, and makes it act as if it were in front.
@@ -32,19 +54,78 @@ impl Page {
 
     /// Presses Tab until the focus is on a control whose name starts with `name`.
     pub async fn reach(&self, name: &str) -> Result<()> {
-        let is_it = format!(
-            "(e => e !== document.body && e.tabIndex >= 0 && e.ariaDisabled !== 'true' && {NAME_OF}(e).startsWith({}))",
-            json!(name)
+        let control = control(name);
+        self.until(&control).await?;
+        // A list of tabs is one stop for Tab, and the arrows move within it.
+        let way = format!(
+            "const [goal, at] = [{control}, document.activeElement];
+             const isRowOfSameList = [goal, at].every(e => e?.matches('[data-row]')) && goal.closest('ul') === at.closest('ul');
+             const isAhead = goal && at.compareDocumentPosition(goal) & Node.DOCUMENT_POSITION_FOLLOWING;
+             return goal === at ? null : !isRowOfSameList ? ['Tab', 9] : isAhead ? ['ArrowDown', 40] : ['ArrowUp', 38]"
         );
-        self.until(&format!("[...document.querySelectorAll('a, button, input')].some({is_it})"))
-            .await?;
         for _ in 0..MAX_TAB_STOPS {
-            if self.eval(&format!("return {is_it}(document.activeElement)")).await? == true {
-                return Ok(());
+            match serde_json::from_value::<Option<(String, u8)>>(self.eval(&way).await?)? {
+                Some((key, code)) => self.key(&key, code, "").await?,
+                None => return Ok(()),
             }
-            self.key("Tab", 9, "").await?;
         }
         bail!("the keyboard does not reach {name:?}")
+    }
+
+    /// Moves the mouse onto a control, and clicks it. Returns where.
+    pub async fn point_at(&self, name: &str) -> Result<Value> {
+        let point = self.hover(name).await?;
+        self.click_at(&point).await.map(|()| point)
+    }
+
+    /// Clicks without moving the mouse first.
+    pub async fn click_at(&self, point: &Value) -> Result<()> {
+        self.mouse("mousePressed", point).await?;
+        self.mouse("mouseReleased", point).await
+    }
+
+    /// Drags one control onto another with the mouse.
+    pub async fn drag(&self, from: &str, onto: &str) -> Result<()> {
+        let start = self.hover(from).await?;
+        self.send("Input.setInterceptDrags", json!({"enabled": true})).await?;
+        self.eval("addEventListener('dragstart', () => { globalThis.isDragging = true }, {once: true}); globalThis.isDragging = false").await?;
+        self.mouse("mousePressed", &start).await?;
+        let end = self.middle_of(onto).await?;
+        let moved = json!({"type": "mouseMoved", "x": end[0], "y": end[1], "button": "left"});
+        self.send("Input.dispatchMouseEvent", moved).await?;
+        self.until("isDragging").await?;
+        let data = json!({"items": [], "dragOperationsMask": 19});
+        for kind in ["dragEnter", "dragOver", "drop"] {
+            let event = json!({"type": kind, "x": end[0], "y": end[1], "data": data});
+            self.send("Input.dispatchDragEvent", event).await?;
+        }
+        self.mouse("mouseReleased", &end).await
+    }
+
+    async fn hover(&self, name: &str) -> Result<Value> {
+        eventually(name, async || {
+            self.eval(&format!("{}.scrollIntoView({{block: 'center'}})", control(name))).await?;
+            let point = self.middle_of(name).await?;
+            self.mouse("mouseMoved", &json!([0, 0])).await?;
+            self.mouse("mouseMoved", &point).await?;
+            let is_under =
+                self.eval(&format!("return {}.matches(':hover')", control(name))).await?;
+            Ok((is_under == true).then_some(point))
+        })
+        .await
+    }
+
+    async fn middle_of(&self, name: &str) -> Result<Value> {
+        let place =
+            format!("const {{x, y, width, height}} = {}.getBoundingClientRect()", control(name));
+        self.eval(&format!("{place}; return [x + width / 2, y + height / 2]")).await
+    }
+
+    async fn mouse(&self, kind: &str, point: &Value) -> Result<()> {
+        let button = if kind == "mouseMoved" { "none" } else { "left" };
+        let event =
+            json!({"type": kind, "x": point[0], "y": point[1], "button": button, "clickCount": 1});
+        self.send("Input.dispatchMouseEvent", event).await.map(drop)
     }
 
     /// Reaches a button or a link, and presses Enter.
@@ -60,7 +141,8 @@ impl Page {
         self.send("Input.insertText", json!({"text": text})).await.map(drop)
     }
 
-    pub(crate) async fn key(&self, key: &str, code: u8, text: &str) -> Result<()> {
+    /// Presses and releases a key, which types `text`.
+    pub async fn key(&self, key: &str, code: u8, text: &str) -> Result<()> {
         for kind in ["keyDown", "keyUp"] {
             let event =
                 json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text});
@@ -77,7 +159,7 @@ impl Page {
             let source = std::fs::read_to_string(axe)?;
             self.send("Runtime.evaluate", json!({"expression": source})).await?;
         }
-        self.until("!document.querySelector('[aria-disabled=true]')").await?;
+        self.until("!document.querySelector('[aria-busy=true]')").await?;
         for scheme in ["dark", "light"] {
             let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
             self.send("Emulation.setEmulatedMedia", json!({"features": features})).await?;

@@ -15,6 +15,7 @@ mod memory;
 mod organize;
 mod pages;
 mod pairing;
+mod panel;
 mod policy;
 mod projects;
 mod protocol;

@@ -56,14 +56,14 @@ async fn a_plan_waits_and_is_undone() -> Result<()> {
     let (applied, ()) = tokio::try_join!(agent.call("apply_organization", plan), person)?;
     assert_eq!(applied.data["verified"], true);
     assert_eq!(dashboard.shape().await?, [ORGANIZED]);
-    page.shows("Applied (operation 1), verified").await?;
+    dashboard.notices("Organized 6 tabs, closing 1 tab.").await?;
     page.until("await chrome.action.getBadgeText({}) !== '1'").await?;
 
     dashboard.go("History").await?;
     page.press("1 closed tab").await?;
     page.shows("a.test/1").await?;
-    page.press("Undo operation 1").await?;
-    page.shows("Undid operation 1 (as operation 2), verified").await?;
+    page.press("Undo: Organized").await?;
+    dashboard.notices("Undid: Organized 6 tabs").await?;
     page.shows("Undone").await?;
     assert_eq!(dashboard.shape().await?, before);
     page.expect_accessible("history").await?;
@@ -142,7 +142,7 @@ async fn a_stale_plan_is_replaced_and_a_discarded_one_is_gone() -> Result<()> {
     page.shows("Organize 5 tabs").await?;
     assert_eq!(dashboard.shape().await?, before);
     page.press("Apply").await?;
-    page.shows("Applied (operation").await?;
+    dashboard.notices("Organized").await?;
     assert_eq!(dashboard.shape().await?, [format!("*mail.test/inbox (A/red: {a}) (B/blue: {b})")]);
     Ok(())
 }

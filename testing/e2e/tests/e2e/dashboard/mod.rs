@@ -1,14 +1,17 @@
-//! The popup and the dashboard, used by keyboard alone.
+//! The popup and the dashboard.
 
 mod approval;
+mod clicks;
 mod guards;
 mod looks;
 mod panes;
 mod sessions;
+mod stashes;
+mod truth;
 mod watching;
 
 use agentic_tabs_e2e::{Page, Screen, Tab, World, eventually, shape};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
 const MARKUP: &str = r#"<img src=x id=injected> <b>bold</b> & "quoted""#;
@@ -66,6 +69,15 @@ impl Dashboard {
         Ok(shape(&windows))
     }
 
+    /// Waits for the notice that tells what came of an action.
+    async fn notices(&self, text: &str) -> Result<()> {
+        let notices = "document.querySelector('.notices').innerText";
+        match self.page.until(&format!("{notices}.includes({})", json!(text))).await {
+            Ok(()) => Ok(()),
+            Err(_) => bail!("{text:?} is not in {}", self.texts(".notices").await?),
+        }
+    }
+
     async fn texts(&self, selector: &str) -> Result<Value> {
         let all = format!("[...document.querySelectorAll({})]", json!(selector));
         self.page.eval(&format!("return {all}.map(e => e.textContent.trim())")).await
@@ -82,20 +94,22 @@ impl Dashboard {
 #[tokio::test]
 async fn an_undo_that_later_changes_block_offers_to_undo_them_too() -> Result<()> {
     let world = World::start(Screen::Headless).await?;
-    world.chromium.build(&[["a.test/1", "b.test/2", "c.test/3"].map(Tab::at).to_vec()]).await?;
+    world
+        .chromium
+        .build(&[["a.test/1", "b.test/2", "b.test/3", "c.test/4"].map(Tab::at).to_vec()])
+        .await?;
     let dashboard = Dashboard::open(world).await?;
     let before = dashboard.shape().await?;
     for domain in ["a.test", "b.test"] {
         dashboard.world.agent.call("close_tabs", json!({"domain": domain})).await?;
     }
     dashboard.go("History").await?;
-    dashboard.page.press("Undo operation 1").await?;
+    dashboard.page.press("Undo: Closed 1 tab").await?;
     dashboard.page.shows("Later changes stand in the way").await?;
     dashboard.page.expect_accessible("history-blocked").await?;
     dashboard.page.press("Undo with later changes").await?;
     // The history lists an operation while it still runs, and the notice comes once it has ended.
-    let notice = "document.querySelector('.notice')?.innerText";
-    dashboard.page.until(&format!("{notice}.includes('Undid operation 1')")).await?;
+    dashboard.notices("Undid: Closed 1 tab, with 1 later change").await?;
     assert_eq!(dashboard.shape().await?, before);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Stashes, permissions, the audit log, and what shows when there is nothing to show.
+//! Permissions, the audit log, and what shows when there is nothing to show.
 
 use agentic_tabs_e2e::kill;
 
@@ -8,6 +8,7 @@ use super::*;
 async fn each_has_an_empty_state() -> Result<()> {
     let dashboard = &Dashboard::start().await?;
     let panes = [
+        ("Projects", "No groups yet"),
         ("History", "No changes yet"),
         ("Stashes", "No stashes yet"),
         ("Sessions", "No saved sessions"),
@@ -21,38 +22,6 @@ async fn each_has_an_empty_state() -> Result<()> {
         dashboard.page.shows(text).await?;
     }
     dashboard.page.expect_accessible("empty").await
-}
-
-#[tokio::test]
-async fn a_stash_is_searched_and_restored() -> Result<()> {
-    let dashboard = &Dashboard::start().await?;
-    let (page, agent) = (&dashboard.page, &dashboard.world.agent);
-    agent.call("stash_save", json!({"name": "Later", "domain": "b.test"})).await?;
-    agent.call("stash_import", json!({"name": "Trip", "text": "http://c.test/1 | Lisbon"})).await?;
-    dashboard.go("Stashes").await?;
-    page.shows("Trip").await?;
-    page.fill("Search stashed tabs", "BOLD").await?;
-    dashboard.expect_markup_as_text().await?;
-    assert_eq!(dashboard.texts("main bdi").await?, json!(["Later", MARKUP]));
-    page.expect_accessible("stashes").await?;
-
-    page.press("Restore 1 tab of Later").await?;
-    page.shows("Opened 1 tab").await?;
-    let strip = dashboard.shape().await?.concat();
-    ensure!(strip.contains("b.test/markup") && !strip.contains("b.test/2"), "{strip}");
-
-    page.fill("Search stashed tabs", "trip").await?;
-    page.press("Delete Trip").await?;
-    page.press("Delete 1 tab").await?;
-    page.shows("No stashed tab matches").await?;
-
-    dashboard.go("History").await?;
-    page.shows("Deleted the stash Trip, with 1 tab").await?;
-    page.press("Undo operation 3").await?;
-    page.shows("Undid operation 3").await?;
-    let listed = agent.call("stash_list", json!({"name": "Trip"})).await?.data;
-    assert_eq!(listed["tabs"][0]["title"], "Lisbon");
-    Ok(())
 }
 
 #[tokio::test]
@@ -83,8 +52,8 @@ async fn permissions_are_shown_and_changed() -> Result<()> {
 
     product.configure("[policy]\npreset = 3")?;
     page.shows("config.toml, line 2").await?;
-    dashboard.go("Access").await?;
-    page.press("Wait for my approval").await?;
+    dashboard.go("Sessions").await?;
+    page.press("Save sessions").await?;
     page.until("document.querySelector('.notice.bad')").await?;
     assert_eq!(std::fs::read_to_string(product.path("home/config.toml"))?, "[policy]\npreset = 3");
     product.configure("")?;
@@ -138,10 +107,10 @@ async fn a_lost_hub_is_shown_and_found_again() -> Result<()> {
 
     dashboard.go("History").await?;
     kill(product.hub_pid().await?, "KILL")?;
-    page.shows("To connect now").await?;
+    page.shows("setup --autostart").await?;
     page.expect_accessible("disconnected").await?;
     popup.shows("Not connected").await?;
     popup.expect_accessible("popup-disconnected").await?;
     product.await_browsers(1).await?;
-    page.shows("Undid operation 1").await
+    page.shows("Undid: Organized").await
 }

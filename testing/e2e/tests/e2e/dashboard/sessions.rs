@@ -17,8 +17,8 @@ async fn a_closed_window_comes_back_and_the_record_is_erased() -> Result<()> {
     page.eval("[...document.querySelectorAll('.fold')].forEach((fold) => fold.click())").await?;
     dashboard.expect_markup_as_text().await?;
     page.expect_accessible("sessions").await?;
-    page.press("Restore session 2").await?;
-    page.shows("Opened 2 tabs").await?;
+    page.press("Restore 3 tabs: Closed window").await?;
+    dashboard.notices("opening 2 tabs").await?;
     // The other window shows its third page.
     assert_eq!(
         dashboard.shape().await?,
