@@ -84,7 +84,7 @@ async function addWindow(specs, n) {
 
 /** Replaces every window with those described. */
 async function build(windows) {
-  const old = await chrome.windows.getAll();
+  const old = await chrome.windows.getAll({ windowTypes: ["normal"] });
   for (const [n, specs] of windows.entries()) await addWindow(specs, n);
   await Promise.all(old.map(({ id }) => chrome.windows.remove(id)));
 }

@@ -11,10 +11,16 @@ const MAX_TAB_STOPS: usize = 100;
 const NAME_OF: &str =
     "(e => (e.ariaLabel ?? e.labels?.[0]?.innerText ?? e.innerText ?? '').trim())";
 
-/// An expression for the first control in view that can be used and whose name starts with `name`.
+const CONTROLS: &str = "a, button, input, textarea, summary, [role=option]";
+
 fn control(name: &str) -> String {
+    control_among(CONTROLS, name)
+}
+
+/// An expression for the first control in view that can be used and whose name starts with `name`.
+fn control_among(selector: &str, name: &str) -> String {
     format!(
-        "[...document.querySelectorAll('a, button, input, textarea, summary, [role=option]')]
+        "[...document.querySelectorAll('{selector}')]
             .find(e => e.checkVisibility() && !e.disabled && e.ariaDisabled !== 'true'
                 && {NAME_OF}(e).startsWith({}))",
         json!(name)
@@ -54,7 +60,11 @@ impl Page {
 
     /// Presses Tab until the focus is on a control whose name starts with `name`.
     pub async fn reach(&self, name: &str) -> Result<()> {
-        let control = control(name);
+        self.reach_among(CONTROLS, name).await
+    }
+
+    async fn reach_among(&self, selector: &str, name: &str) -> Result<()> {
+        let control = control_among(selector, name);
         self.until(&control).await?;
         // A list of tabs is one stop for Tab, and the arrows move within it.
         let way = format!(
@@ -136,7 +146,7 @@ impl Page {
 
     /// Reaches a field, and replaces its text.
     pub async fn fill(&self, name: &str, text: &str) -> Result<()> {
-        self.reach(name).await?;
+        self.reach_among("input, textarea", name).await?;
         self.eval("document.activeElement.select()").await?;
         self.send("Input.insertText", json!({"text": text})).await.map(drop)
     }

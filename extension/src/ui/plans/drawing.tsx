@@ -10,8 +10,8 @@ import { Closing } from "./closing";
 import type { Edit } from "./edits";
 import { Layout } from "./layout";
 
-/** A larger plan starts with icons only. */
-const MAX_TITLED = 60;
+/** A larger plan starts with icons only. The side panel has one side to draw, and scrolls anyway. */
+const MAX_TITLED = { compact: 300, wide: 60 };
 
 export function Drawing(props: {
   plan: PlanCard;
@@ -20,7 +20,7 @@ export function Drawing(props: {
   compact: boolean;
 }): VNode {
   const { plan, drawing, edit, compact } = props;
-  const [titles, setTitles] = useState(plan.tabCount <= MAX_TITLED);
+  const [titles, setTitles] = useState(plan.tabCount <= MAX_TITLED[compact ? "compact" : "wide"]);
   const [query, setQuery] = useState("");
   const look = { titles, query };
   const drawn = (compact ? drawing.after : drawing.before).flat().flatMap(({ tabs }) => tabs.shown);

@@ -1,4 +1,4 @@
-//! Plans of the sizes that people have. The first is the picture in the documentation.
+//! Plans of the sizes that people have. The pictures in the documentation are from here.
 
 use super::*;
 
@@ -41,20 +41,62 @@ fn categories() -> Value {
     ]})
 }
 
-#[tokio::test]
-async fn small_and_large_plans_are_drawn_whole() -> Result<()> {
+/// A site's initial on a colour of its own.
+fn icon(site: &str) -> String {
+    let hue = site.bytes().map(u32::from).sum::<u32>() * 47 % 360;
+    let initial = site[..1].to_uppercase();
+    format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='32' height='32'><rect width='32' height='32' rx='7' fill='hsl({hue},65%25,42%25)'/>\
+         <text x='16' y='24' text-anchor='middle' font-size='22' font-weight='bold' font-family='sans-serif' fill='white'>{initial}</text></svg>"
+    )
+}
+
+async fn three_windows() -> Result<World> {
     let world = World::crowded(Screen::Headless).await?;
     let mut tabs = Vec::new();
     for (site, title) in TABS {
         let address = address(site, title);
-        world.fixtures.page(&address[site.len()..], &format!("<title>{title}</title>"));
+        let html = format!(
+            r#"<title>{title}</title><link rel=icon href="data:image/svg+xml,{}">"#,
+            icon(site)
+        );
+        world.fixtures.page(&address[site.len()..], &html);
         tabs.push(Tab { pinned: tabs.len() < 2, ..Tab::at(&address) });
     }
-    world
-        .chromium
-        .build(&[tabs[..10].to_vec(), tabs[10..16].to_vec(), tabs[16..].to_vec()])
-        .await?;
-    let dashboard = Dashboard::open(world).await?;
+    let windows = [tabs[..10].to_vec(), tabs[10..16].to_vec(), tabs[16..].to_vec()];
+    world.chromium.build(&windows).await.map(|()| world)
+}
+
+#[tokio::test]
+async fn the_panel_has_the_sites_icons_and_asks_no_site_for_them() -> Result<()> {
+    let World { agent, chromium, fixtures, .. } = &three_windows().await?;
+    let panel = chromium.open_ui("panel.html").await?;
+    panel.present(380, 720).await?;
+    fixtures.take_visits();
+    agent.call("plan_organization", categories()).await?;
+    panel.reach("Apply").await?;
+    let pictures = "new Set(await Promise.all([...document.querySelectorAll('.after .icon')]
+        .map(async ({src}) => new Uint8Array(await (await fetch(src)).arrayBuffer()).join())))";
+    // Twelve sites, each with its own.
+    panel.until(&format!("{pictures}.size === 12")).await?;
+    panel.eval("document.activeElement.blur(); scrollTo(0, 0)").await?;
+    panel.expect_accessible("panel-1").await?;
+    panel.press("Apply").await?;
+    panel.press("Park Recipes").await?;
+    panel.reach("Resume Recipes").await?;
+    panel.press("Dismiss").await?;
+    panel.eval("document.activeElement.blur(); scrollTo(0, 0)").await?;
+    panel.expect_accessible("panel-2").await?;
+    panel.fill("Search open", "on").await?;
+    panel.shows("Kept in Recipes").await?;
+    panel.expect_accessible("panel-3").await?;
+    assert_eq!(fixtures.take_visits(), [""; 0]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn small_and_large_plans_are_drawn_whole() -> Result<()> {
+    let dashboard = Dashboard::open(three_windows().await?).await?;
     let (page, World { chromium, product, .. }) = (&dashboard.page, &dashboard.world);
     let agent = product.agent("assistant", "organizer").await?;
     product.configure("policy.require_approval = true")?;

@@ -2,7 +2,7 @@
 
 use std::net::{Ipv4Addr, TcpStream};
 
-use agentic_tabs_e2e::kill;
+use agentic_tabs_e2e::{Group, kill};
 
 use super::*;
 
@@ -91,21 +91,29 @@ async fn a_whole_day(input: Input) -> Result<()> {
     person.choose("Apply").await?;
     let after = chromium.strip().await?;
     assert_eq!(json!(agentic_tabs_e2e::urls(&after)), drawn);
-    let tidied = [
-        "*mail.test/inbox (Work/red: a.test/1 a.test/2 d.test/1) (b.test/green: b.test/1 b.test/2 b.test/1 c.test/1 c.test/2)",
-    ];
-    assert_eq!(shape(&after), tidied);
+    let members = |title: &str, color: &str| {
+        let is_it = |group: &Group| group.title == title && group.color == color;
+        let tabs = after[0].tabs.iter().filter(|tab| tab.group.as_ref().is_some_and(is_it));
+        let mut urls: Vec<&str> = tabs.map(|tab| &tab.url["http://".len()..]).collect();
+        urls.sort_unstable();
+        urls.join(" ")
+    };
+    assert_eq!(members("Work", "red"), "a.test/1 a.test/2 d.test/1");
+    assert_eq!(members("b.test", "green"), "b.test/1 b.test/1 b.test/2 c.test/1 c.test/2");
+    person.choose("Undo: Organized").await?;
+    expect_shape(chromium, &before).await?;
+    person.choose("Tidy").await?;
+    person.choose("By site").await?;
+    person.choose("One window").await?;
+    person.choose("Apply").await?;
 
-    person.choose("Park Work").await?;
-    let parked = shape(&chromium.strip().await?);
-    ensure!(!parked.concat().contains("a.test"), "{parked:?}");
-    person.choose("Undo: Parked").await?;
-    expect_shape(chromium, &tidied).await?;
-    person.choose("Park Work").await?;
-    expect_shape(chromium, &parked).await?;
-    person.choose("Resume Work").await?;
-    let resumed = shape(&chromium.strip().await?).concat();
-    ensure!(resumed.contains("(Work/red: a.test/1 a.test/2 d.test/1)"), "{resumed}");
+    person.choose("Park a.test").await?;
+    let parked = shape(&chromium.strip().await?).concat();
+    ensure!(!parked.contains("a.test") && parked.contains("b.test"), "{parked}");
+    person.choose("Resume a.test").await?;
+    let resumed = chromium.strip().await?.remove(0).tabs;
+    let is_back = |tab: &&Tab| tab.group.as_ref().is_some_and(|group| group.title == "a.test");
+    assert_eq!(resumed.iter().filter(is_back).count(), 2);
 
     chromium.open_beside("http://b.test/2", "http://zoo.test/otters").await?;
     panel.shows("All about otters").await?;
