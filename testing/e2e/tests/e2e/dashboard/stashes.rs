@@ -30,7 +30,7 @@ async fn a_stash_is_searched_and_restored() -> Result<()> {
     page.shows("No stashed tab matches").await?;
 
     dashboard.go("History").await?;
-    page.shows(r#"Deleted the stash "Trip", with 1 tab"#).await?;
+    page.shows("Deleted the stash “Trip”, with 1 tab").await?;
     page.press("Undo: Deleted the stash").await?;
     dashboard.notices("Undid: Deleted the stash").await?;
     let listed = agent.call("stash_list", json!({"name": "Trip"})).await?.data;

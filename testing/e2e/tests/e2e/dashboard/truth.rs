@@ -124,9 +124,9 @@ async fn history_and_the_popup_say_what_changed() -> Result<()> {
 
     let popup = chromium.open_ui("popup.html").await?;
     popup.present(320, 480).await?;
-    popup.shows(r#""inbox - mail.test" unpinned"#).await?;
+    popup.shows("“inbox - mail.test” unpinned").await?;
     popup.press("Undo").await?;
-    popup.shows(r#"Undid: "inbox - mail.test" unpinned"#).await?;
+    popup.shows("Undid: “inbox - mail.test” unpinned").await?;
     ensure!(dashboard.shape().await?.concat().contains("*mail.test/inbox"));
     popup.close().await?;
 
@@ -134,7 +134,7 @@ async fn history_and_the_popup_say_what_changed() -> Result<()> {
     page.shows("By you in Chromium").await?;
     page.shows("By tester in Chromium").await?;
     let rows = dashboard.texts(".rows strong").await?;
-    assert_eq!(rows[2], r#""1 - a.test" put in "Work""#);
+    assert_eq!(rows[2], "“1 - a.test” put in “Work”");
     Ok(())
 }
 
