@@ -8,4 +8,5 @@ await build({
   bundle: true,
   minify: true,
   jsx: "automatic",
+  loader: { ".ttf": "dataurl" },
 });

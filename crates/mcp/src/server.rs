@@ -286,14 +286,18 @@ async fn forward(
     std::future::pending().await
 }
 
+fn image(base64: String) -> ContentBlock {
+    const PNG_SIGNATURE: &str = "iVBORw0KGg";
+    let mime = if base64.starts_with(PNG_SIGNATURE) { "image/png" } else { "image/jpeg" };
+    ContentBlock::image(base64, mime)
+}
+
 /// An error has no structured content, which clients would check against the output schema.
 fn reply(result: Result<Outcome, Fault>, is_structured: bool) -> CallToolResult {
     match result {
         Ok(Outcome { data, text, images }) => {
             let mut reply = CallToolResult::success(vec![ContentBlock::text(text)]);
-            reply
-                .content
-                .extend(images.into_iter().map(|jpeg| ContentBlock::image(jpeg, "image/jpeg")));
+            reply.content.extend(images.into_iter().map(image));
             if is_structured {
                 reply.structured_content = serde_json::from_str(data.get()).ok();
             }

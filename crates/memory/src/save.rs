@@ -12,7 +12,7 @@ use agentic_tabs_protocol::{ErrorCode, Fault};
 use agentic_tabs_store::{App, MapEntry};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::entry::{Kind, Note, Payload};
 use crate::flow::{self, Definition, Params, Recording, Signature};
@@ -37,6 +37,8 @@ pub(crate) struct MapSave {
     last: Option<usize>,
     /// As for do, with placeholders such as <QUERY>
     steps: Option<Vec<RawStep>>,
+    /// What must be true at the end, as wait_for takes it: {"text": "Saved"}
+    expect: Option<Map<String, Value>>,
     /// Other origins that the steps act on
     #[serde(default)]
     origins: Vec<Origin>,
@@ -107,7 +109,9 @@ impl Command for MapSave {
     fn validate_with(&self, catalog: &Catalog) -> Result<(), Fault> {
         let of_entry = [self.kind.is_some(), self.purpose.is_some(), self.payload.is_some()];
         let records = self.params.is_some() || self.last.is_some();
-        let of_flow = records || self.steps.is_some() || self.description.is_some();
+        let ending = self.ending(catalog)?;
+        let of_flow =
+            records || self.steps.is_some() || self.description.is_some() || ending.is_some();
         for (at, flow) in self.flows.iter().enumerate() {
             let within = |fault: Fault| Fault {
                 message: format!("flows[{at}]: {}", fault.message),
@@ -190,14 +194,31 @@ impl Command for MapSave {
 }
 
 impl MapSave {
+    /// `expect`, as the step that ends the flow.
+    fn ending(&self, catalog: &Catalog) -> Result<Option<RawStep>, Fault> {
+        let Some(mut wait) = self.expect.clone().filter(|expect| !expect.is_empty()) else {
+            return Ok(None);
+        };
+        wait.insert("do".into(), "wait_for".into());
+        let mut checked = flow::check(catalog, &[RawStep(wait)]).map_err(|fault| {
+            let message = format!("expect is taken as a wait_for step. {}", fault.message);
+            Fault { message, ..fault }
+        })?;
+        Ok(checked.pop())
+    }
+
     async fn flow(
         &mut self,
         cx: &Context,
         name: String,
     ) -> Result<(Site, Definition, Vec<String>), Fault> {
+        let (ending, params) = (self.ending(cx.catalog())?, self.params.take().unwrap_or_default());
         let Recording { steps, mut origins, placed } = match self.steps.take() {
-            Some(steps) => Recording::written(cx, &steps)?,
-            None => Recording::of_log(cx, self.last, &self.params.take().unwrap_or_default())?,
+            Some(mut steps) => {
+                steps.extend(ending);
+                Recording::written(cx, &steps)?
+            }
+            None => Recording::of_log(cx, self.last, &params, ending)?,
         };
         self.default_to(origins.first());
         let site = self.site_args.site(cx, self.url.as_deref()).await?;

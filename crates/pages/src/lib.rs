@@ -48,6 +48,8 @@ pub const COMMANDS: &[&Entry] = &[
     Entry::of::<Acting<page::Click>>(),
     Entry::of::<Acting<page::Hover>>(),
     Entry::of::<Acting<page::Type>>(),
+    Entry::of::<Acting<page::SelectText>>(),
+    Entry::of::<Acting<page::ReplaceText>>(),
     Entry::of::<Acting<page::Select>>(),
     Entry::of::<Acting<page::Check>>(),
     Entry::of::<Acting<page::Press>>(),
@@ -56,6 +58,10 @@ pub const COMMANDS: &[&Entry] = &[
     Entry::of::<Acting<page::UploadFiles>>(),
     Entry::of::<Acting<page::Download>>(),
     Entry::of::<Acting<page::Dialog>>(),
+    Entry::of::<Acting<page::Viewport>>(),
+    Entry::of::<Acting<page::AskPerson>>(),
+    Entry::of::<page::PageTools>(),
+    Entry::of::<Acting<page::PageTool>>(),
     Entry::of::<page::Eval>(),
 ];
 

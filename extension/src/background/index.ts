@@ -4,6 +4,7 @@ import { showPaused } from "./badge";
 import { stayConnected } from "./connection";
 import { listenToPages } from "./controls";
 import { keepNativeHost } from "./native-host";
+import { followChallenges } from "./page/tab/challenge";
 import { settings } from "./runtime/settings";
 import { followTabsForSessions } from "./sessions/recorder";
 import { followTabIds } from "./tabs/keys";
@@ -19,6 +20,7 @@ const WAKE_SECONDS = 5;
 
 followTabIds();
 followPostPages();
+followChallenges();
 followMoves();
 followGroups();
 followNewTabs();

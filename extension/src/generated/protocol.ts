@@ -45,6 +45,7 @@ export interface BrowserCalls {
   evaluate: { request: Evaluate; reply: Evaluated };
   readConsole: { request: ReadConsole; reply: Log };
   readNetwork: { request: ReadNetwork; reply: Log };
+  listPageTools: { request: ListPageTools; reply: Log };
   listPages: { request: ListPages; reply: Array<ListedPage> };
   observe: { request: Observe; reply: Observation | null };
   queryPage: { request: QueryPage; reply: QueryResult };
@@ -101,9 +102,13 @@ dryRun: boolean,
 /**
  * Act only while the tab is at one of these.
  */
-origins: Array<string> | null, };
+origins: Array<string> | null, 
+/**
+ * Nobody is there to read a warning: a loose match or a refused form fails the step.
+ */
+inFlow: boolean, };
 
-export type Action = { "kind": "load" } | { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "wait", until: Condition, } | { "kind": "click", at: PointerTarget, button: Button, count: number, modifiers: Array<Modifier>, } | { "kind": "hover", at: PointerTarget, } | { "kind": "type", target: Target | null, text: string, append: boolean, keys: boolean, submit: boolean, } | { "kind": "select", target: Target, options: Array<string>, } | { "kind": "check", target: Target, checked: boolean, } | { "kind": "press", target: Target | null, chord: Chord, count: number, } | { "kind": "scroll", target: Target | null, way: Direction | null, pixels: number | null, } | { "kind": "drag", target: Target, to: Target, } | { "kind": "upload", target: Target, } | { "kind": "download", from: Source, } | { "kind": "answer", accept: boolean, text: string | null, };
+export type Action = { "kind": "load" } | { "kind": "navigate", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "wait", until: Condition, } | { "kind": "click", at: PointerTarget, button: Button, count: number, modifiers: Array<Modifier>, } | { "kind": "hover", at: PointerTarget, } | { "kind": "type", target: Target | null, text: string, append: boolean, keys: boolean, submit: boolean, } | { "kind": "select", target: Target, options: Array<string>, } | { "kind": "check", target: Target, checked: boolean, } | { "kind": "press", target: Target | null, chord: Chord, count: number, } | { "kind": "scroll", target: Target | null, way: Direction | null, pixels: number | null, } | { "kind": "drag", from: PointerTarget, to: DropTarget, } | { "kind": "selectText", target: Target | null, phrase: Phrase, } | { "kind": "replaceText", target: Target, phrase: Phrase, text: string, } | { "kind": "emulate", device: Device, } | { "kind": "callTool", name: string, input: string, } | { "kind": "askPerson", message: string, } | { "kind": "upload", target: Target, } | { "kind": "download", from: Source, } | { "kind": "answer", accept: boolean, text: string | null, };
 
 export type AgentCard = { name: string, preset: string, 
 /**
@@ -195,6 +200,8 @@ debugger: boolean, };
 
 export type Color = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
+export type ColorScheme = "light" | "dark";
+
 export type Condition = { "kind": "text", text: string, target: Target | null, present: boolean, } | { "kind": "element", target: Target, state: ElementState, } | { "kind": "url", pattern: string, } | { "kind": "load" } | { "kind": "networkIdle" };
 
 export type Configure = { "set": "preset", name: string, } | { "set": "approval", required: boolean, } | { "set": "sessions", on: boolean, } | { "set": "adapter", name: string, on: boolean, } | { "set": "dropException", client: string | null, command: string, };
@@ -205,6 +212,8 @@ export type Decide = { id: string, approve: boolean, };
 
 export type DescribePage = { options: PageCallOptions, };
 
+export type Device = { width: number | null, height: number | null, mobile: boolean, colorScheme: ColorScheme | null, };
+
 export type Dialog = { kind: string, message: string, };
 
 export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
@@ -212,6 +221,8 @@ export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
 export type DiscardTabs = { tabs: Array<TabAt>, thaw: boolean, };
 
 export type Download = { path: string, bytes: number, finished: boolean, };
+
+export type DropTarget = { "at": PointerTarget } | { "offset": { x: number, y: number, } };
 
 export type Effects = { 
 /**
@@ -233,7 +244,15 @@ notes: Array<string>,
 /**
  * New and altered lines, or the top of a new page, in the page's words.
  */
-changes: string, opened: Array<OpenedTab>, dialog: Dialog | null, downloads: Array<Download>, };
+changes: string, 
+/**
+ * The document changed, though in nothing that a read shows.
+ */
+restyled: boolean, 
+/**
+ * What a page's own tool returned.
+ */
+result: string | null, opened: Array<OpenedTab>, dialog: Dialog | null, downloads: Array<Download>, };
 
 export type Element = { 
 /**
@@ -345,6 +364,8 @@ scale: number,
  */
 cut: boolean, };
 
+export type ImageFormat = "jpeg" | "png";
+
 export type Introduce = { 
 /**
  * The agent's or the browser's name.
@@ -358,6 +379,8 @@ export type Lesson = { "joined": string } | { "left": string } | { "recolored": 
 export type Level = "debug" | "info" | "warning" | "error";
 
 export type ListOpened = { agent: string, };
+
+export type ListPageTools = { options: PageCallOptions, filter: LogFilter, };
 
 export type ListPages = { domains: Array<string>, 
 /**
@@ -459,7 +482,7 @@ stash: string | null, };
 
 export type Outcome = { data: unknown, text: string, 
 /**
- * JPEGs, as base64.
+ * JPEGs and PNGs, as base64.
  */
 images?: Array<string>, };
 
@@ -520,6 +543,12 @@ export type PendingApprovals = { requests: Array<RequestCard>, plans: Array<Plan
  * Agents wait for approval.
  */
 approval: boolean, brokenSettings: string | null, };
+
+export type Phrase = { text: string, 
+/**
+ * Which of several, from 1.
+ */
+occurrence: number | null, };
 
 export type Ping = Record<symbol, never>;
 
@@ -583,7 +612,11 @@ level: Level, };
 
 export type ReadMode = "outline" | "text" | "controls";
 
-export type ReadNetwork = { options: PageCallOptions, filter: LogFilter, failed: boolean, headers: boolean, };
+export type ReadNetwork = { options: PageCallOptions, filter: LogFilter, failed: boolean, headers: boolean, 
+/**
+ * Give only the latest match, with the text of its response.
+ */
+body: boolean, };
 
 export type ReadPage = { options: PageCallOptions, mode: ReadMode, query: string | null, target: Target | null, cursor: string | null, 
 /**
@@ -719,6 +752,11 @@ frame?: string,
  */
 css?: string, 
 /**
+ * The words in it that were meant, if not all were. If they are the `name` too, they
+ * identify it, whatever else it says.
+ */
+part?: string, 
+/**
  * Texts of its row or surroundings, the most telling first.
  */
 nearby: Array<string>, };
@@ -849,7 +887,11 @@ changes: Array<RecordedChange>, };
 
 export type TabsOpened = { tabs: Array<TabKey>, };
 
-export type TakeScreenshot = { options: PageCallOptions, target: Target | null, fullPage: boolean, };
+export type TakeScreenshot = { options: PageCallOptions, target: Target | null, fullPage: boolean, 
+/**
+ * Draw each control's ref on the picture.
+ */
+marks: boolean, format: ImageFormat, };
 
 export type TakeSnapshot = Record<symbol, never>;
 

@@ -1,17 +1,36 @@
 /** The entry point that the worker injects, on need, into the isolated world of a frame. */
 
+import * as banner from "./act/banner";
+import * as drop from "./act/drop";
+import * as editors from "./act/editors";
 import * as events from "./act/events";
-import { caretToEnd, choose, field, focus, focused, loss, pick } from "./act/fields";
+import {
+  caretToEnd,
+  choose,
+  field,
+  focus,
+  focused,
+  isLocked,
+  loss,
+  pick,
+  popupOf,
+  revertedChoice,
+} from "./act/fields";
 import * as files from "./act/files";
 import * as guards from "./act/guards";
 import { traverse } from "./act/history";
 import { mask, unmask } from "./act/mask";
-import { bounds, lift, reach, under } from "./act/reach";
+import * as options from "./act/options";
+import * as pane from "./act/pane";
+import { arePieces, bounds, lift, reach, uncoveredBounds, under } from "./act/reach";
 import { reveal, scroll } from "./act/scroll";
+import * as selection from "./act/selection";
+import * as submit from "./act/submit";
+import * as tools from "./act/tools";
 import * as typing from "./act/typing";
 import { nextChange, nextFrame, settled, stopWatching } from "./dom/activity";
 import { childGreeted, expectChild, greetParent } from "./dom/frames";
-import { Detached } from "./dom/nodes";
+import { Detached, follow } from "./dom/nodes";
 import {
   attributes,
   attributesOfAll,
@@ -34,6 +53,15 @@ const methods = {
   ...{ reach, lift, under, bounds, field, focus, focused, pick, choose, scroll, reveal },
   ...{ mask, unmask, attributesOfAll, caretToEnd, loss },
   ...{ revision, sample, query, hostScript, keepScripts },
+  ...{ arePieces, uncoveredBounds, follow, isLocked, popupOf, revertedChoice },
+  ...banner,
+  ...drop,
+  ...editors,
+  ...options,
+  ...pane,
+  ...selection,
+  ...submit,
+  ...tools,
   ...events,
   ...files,
   ...guards,

@@ -23,7 +23,7 @@ const PRESETS: [(Preset, &[Capability]); 4] = [
 const DENIALS: [(&str, Capability); 4] =
     [("close_tabs", Close), ("open_tab", Open), ("read", Read), ("eval", RunCode)];
 /// A capability, the calls that must need it, and what marks such a call if not all do.
-const CALLS: [(Capability, &str, &str); 12] = [
+const CALLS: [(Capability, &str, &str); 14] = [
     (Close, "closeTabs", ""),
     (Discard, "discardTabs", ""),
     (Open, "openPage queryUrl", ""),
@@ -35,6 +35,8 @@ const CALLS: [(Capability, &str, &str); 12] = [
     (RunCode, "evaluate runScript", ""),
     (RunCode, "reconcileScripts", r#""source":"#),
     (Read, "act", r#""kind":"text""#),
+    (Read, "listPageTools", ""),
+    (Drive, "act", r#""kind":"callTool""#),
     (
         Read,
         "readText readPage findElements describePage screenshot readConsole readNetwork observe queryUrl evaluate runScript",

@@ -84,6 +84,7 @@ pub(crate) async fn answer(call: Incoming, browser: &mut Browser) {
         Evaluate::METHOD => reply::<Evaluate>(call, json!({"text": text, "charsLeft": 0})).await,
         ReadConsole::METHOD => reply::<ReadConsole>(call, log).await,
         ReadNetwork::METHOD => reply::<ReadNetwork>(call, log).await,
+        ListPageTools::METHOD => reply::<ListPageTools>(call, log).await,
         ListPages::METHOD => reply::<ListPages>(call, listed).await,
         ExpectScripts::METHOD => reply::<ExpectScripts>(call, listed).await,
         ReconcileScripts::METHOD => reply::<ReconcileScripts>(call, json!([])).await,

@@ -49,7 +49,7 @@ fn tidy(catalog: &Catalog, step: &RawStep) -> Result<RawStep, Fault> {
             _ => {}
         }
     }
-    if draft.command.name == "type" && types_a_secret(&draft) {
+    if matches!(draft.command.name, "type" | "replace_text") && types_a_secret(&draft) {
         return Err(never_stored("That field takes a secret"));
     }
     if draft.command.name == REPEAT.name {
@@ -84,6 +84,7 @@ fn types_a_secret(draft: &Draft) -> bool {
         }
         _ => return false,
     };
-    let text = Template::parse(draft.args.get("text").and_then(Value::as_str).unwrap_or_default());
-    names_a_secret(target) && text.0.iter().any(|piece| matches!(piece, Piece::Text(_)))
+    let entered = ["text", "find", "value"].iter().filter_map(|key| draft.args.get(*key)?.as_str());
+    let mut pieces = entered.flat_map(|text| Template::parse(text).0);
+    names_a_secret(target) && pieces.any(|piece| matches!(piece, Piece::Text(_)))
 }

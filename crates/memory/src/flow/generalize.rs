@@ -144,12 +144,16 @@ pub(super) fn locator(seen: &Signals, bindings: &[Binding]) -> Signals {
     let row = by_value.or(seen.row.as_deref().map(named));
     let css = seen.css.as_deref().map(|css| generalize(css, Slot::Selector, bindings));
     let name = if is_field { generalize(&seen.name, Slot::Name, &[]) } else { named(&seen.name) };
+    // The rest of "bug: Something is broken" is true of that one value only.
+    let part = seen.part.as_deref().map(named);
+    let name = part.clone().filter(|part| !is_field && part.is_one_hole()).unwrap_or(name);
     let has_hole = |template: &Template| template.names().next().is_some();
     let (by_name, by_row) = (has_hole(&name), row.as_ref().is_some_and(has_hole));
     let kind = Signals {
         role: seen.role.clone(),
         name: name.to_string(),
         row: row.filter(|_| by_row || !by_name).map(|row| row.to_string()),
+        part: part.map(|part| part.to_string()),
         frame: seen.frame.clone(),
         css: css.map(|css| css.to_string()),
         ..Signals::default()

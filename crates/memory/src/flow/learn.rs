@@ -54,14 +54,15 @@ fn renewed(
     bindings: &[Binding],
 ) -> Signals {
     let varies = |text: &str| Template::parse(text).names().next().is_some();
-    if varies(&stored.name) || (stored.css.is_some() && !mended) {
+    let is_chosen_by_value = varies(&stored.name) || stored.part.as_deref().is_some_and(varies);
+    if is_chosen_by_value || (stored.css.is_some() && !mended) {
         return if *mended { Signals { role: seen.role.clone(), ..stored } } else { stored };
     }
     let now = as_seen(seen, bindings);
     match stored.row {
         Some(row) if varies(&row) => {
-            let Signals { role, name, test_id, frame, .. } = now;
-            Signals { role, name, test_id, frame, row: Some(row), ..Signals::default() }
+            let Signals { role, name, part, test_id, frame, .. } = now;
+            Signals { role, name, part, test_id, frame, row: Some(row), ..Signals::default() }
         }
         Some(row) if *mended && !seen.nearby.contains(&row) => {
             Signals { row: seen.row.clone().or(Some(row)), ..now }
@@ -83,8 +84,9 @@ fn is_one_element(ResolvedTarget { asked, seen, .. }: &ResolvedTarget) -> bool {
 
 /// A locator for the element under the name that it has now, with no row and no selector.
 fn as_seen(seen: &Signals, bindings: &[Binding]) -> Signals {
-    let unnamed = Signals { name: String::new(), row: None, css: None, ..seen.clone() };
-    Signals { name: literal(&seen.name), ..generalize::locator(&unnamed, bindings) }
+    let unnamed = Signals { name: String::new(), row: None, css: None, part: None, ..seen.clone() };
+    let (name, part) = (literal(&seen.name), seen.part.as_deref().map(literal));
+    Signals { name, part, ..generalize::locator(&unnamed, bindings) }
 }
 
 fn literal(text: &str) -> String {

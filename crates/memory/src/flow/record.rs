@@ -12,7 +12,8 @@ use crate::secrets::{MIN_SECRET_CHARS, refuse_secrets, secrets_of};
 use crate::template::{Slot, is_name};
 
 /// The parameters that hold data, as opposed to options such as `state`.
-const DATA_KEYS: &[&str] = &["text", "url", "options", "key", "files", "code", "query"];
+const DATA_KEYS: &[&str] =
+    &["text", "url", "options", "key", "files", "code", "query", "find", "value", "input"];
 /// A shorter value, such as a quantity, turns up elsewhere by chance.
 const MIN_TELLING_CHARS: usize = 4;
 
@@ -37,12 +38,20 @@ impl Recording {
         cx: &Context,
         last: Option<usize>,
         Params(params): &Params,
+        ending: Option<RawStep>,
     ) -> Result<Self, Fault> {
         let (log, unsaved) = {
             let log = StepLog::of(cx);
             (Vec::from(log.steps.clone()), log.unsaved)
         };
-        let chosen = choose(cx, &log, last, unsaved)?;
+        let mut chosen = choose(cx, &log, last, unsaved)?;
+        let ending = ending.zip(chosen.last()).map(|(step, last)| RecordedStep {
+            step,
+            tab: last.tab,
+            origins: Vec::new(),
+            secrets: Vec::new(),
+        });
+        chosen.extend(&ending);
         let mut bindings = bind(params)?;
         let in_urls = chosen.iter().flat_map(|done| secrets_of(&done.step));
         for secret in log.iter().flat_map(|done| done.secrets.clone()).chain(in_urls) {
@@ -168,7 +177,7 @@ fn general_steps(chosen: &[&RecordedStep], bindings: &[Binding]) -> Result<Vec<R
 /// The bindings as they apply to one parameter of a step.
 fn reaching(field: &walk::Field, bindings: &[Binding]) -> Vec<Binding> {
     let is_wait = field.command == "wait_for";
-    let is_entered = !is_wait && matches!(field.key, "text" | "options");
+    let is_entered = !is_wait && matches!(field.key, "text" | "options" | "value" | "input");
     let fit = |binding: &Binding| match binding.reach {
         Reach::Entered if !is_entered => None,
         // A page echoes a value in words of its own: "3 results for shoes".

@@ -74,7 +74,7 @@ pub(super) fn target_texts(value: &mut Value, visit: &mut OnText) -> Result<(), 
         return locator.iter_mut().try_for_each(|(key, value)| match key.as_str() {
             "role" | "frame" => Ok(()),
             "css" => strings(value, Slot::Selector, visit),
-            "name" | "row" => strings(value, Slot::Name, visit),
+            "name" | "row" | "part" => strings(value, Slot::Name, visit),
             _ => strings(value, Slot::Text, visit),
         });
     }

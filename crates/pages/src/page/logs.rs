@@ -1,10 +1,12 @@
-//! `console` and `network`
+//! `console`, `network` and `page_tools`
 
 use std::fmt;
 
 use agentic_tabs_engine::{Capability, Command, Context, Effect, Preset, text};
 use agentic_tabs_planner::TabId;
-use agentic_tabs_protocol::calls::page::{Level, Log, LogFilter, ReadConsole, ReadNetwork};
+use agentic_tabs_protocol::calls::page::{
+    Level, ListPageTools, Log, LogFilter, ReadConsole, ReadNetwork,
+};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -52,6 +54,15 @@ pub(crate) struct Network {
     failed: bool,
     /// Show headers, less cookies and credentials
     headers: bool,
+    /// Show only the latest match, with its response's text
+    body: bool,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct PageTools {
+    #[serde(flatten)]
+    selection: Selection,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -93,7 +104,7 @@ impl Command for Console {
 
 impl Command for Network {
     const NAME: &'static str = "network";
-    const SUMMARY: &'static str = "List a page's latest requests, without bodies.";
+    const SUMMARY: &'static str = "List a page's latest requests, or show one response's text.";
     const EXAMPLE: &'static str = r#"{"filter": "/api/", "failed": true}"#;
     const EFFECT: Effect = Effect::Read;
     const NEEDS: Preset = Preset::ReadOnly;
@@ -103,13 +114,33 @@ impl Command for Network {
     type Output = Entries;
 
     async fn run(self, cx: &Context) -> Result<Entries, Fault> {
-        let Self { selection, failed, headers } = self;
+        let Self { selection, failed, headers, body } = self;
         let visit = Visit::for_read(cx, selection.tab_id).await?;
         let (options, offset) = (visit.options(DEFAULT_TIMEOUT_MS), selection.offset);
         let log = visit
-            .ask(ReadNetwork { options, filter: selection.filter()?, failed, headers })
+            .ask(ReadNetwork { options, filter: selection.filter()?, failed, headers, body })
             .await?;
         Ok(Entries::new(log, offset))
+    }
+}
+
+impl Command for PageTools {
+    const NAME: &'static str = "page_tools";
+    const SUMMARY: &'static str =
+        "List the tools that a page offers through WebMCP, for page_tool to call.";
+    const EXAMPLE: &'static str = "{}";
+    const EFFECT: Effect = Effect::Read;
+    const NEEDS: Preset = Preset::ReadOnly;
+    const MAIN: Option<&'static str> = Some("filter");
+    const ERRORS: &'static [ErrorCode] = super::READ_ERRORS;
+    const USES: &'static [Capability] = &[Capability::Read];
+    type Output = Entries;
+
+    async fn run(self, cx: &Context) -> Result<Entries, Fault> {
+        let visit = Visit::for_read(cx, self.selection.tab_id).await?;
+        let (options, offset) = (visit.options(DEFAULT_TIMEOUT_MS), self.selection.offset);
+        let tools = visit.ask(ListPageTools { options, filter: self.selection.filter()? }).await?;
+        Ok(Entries::new(tools, offset))
     }
 }
 

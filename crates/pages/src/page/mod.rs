@@ -16,11 +16,12 @@ pub(crate) use act::{
     Acting, Back, Check, Click, Dialog, Download, Drag, Forward, Hover, Navigate, Press, Reload,
     Scroll, Select, Type, UploadFiles, WaitFor,
 };
+pub(crate) use act::{AskPerson, PageTool, ReplaceText, SelectText, Viewport};
 use agentic_tabs_protocol::ErrorCode;
 pub(crate) use close::{CleanupTabs, CloseTab};
 pub(crate) use eval::Eval;
 pub(crate) use inspect::{Find, GetState};
-pub(crate) use logs::{Console, Network};
+pub(crate) use logs::{Console, Network, PageTools};
 pub use read::budget;
 pub(crate) use read::{ExtractText, Read, Snapshot, small_view};
 pub(crate) use screenshot::Screenshot;

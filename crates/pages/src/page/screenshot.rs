@@ -12,7 +12,7 @@ use agentic_tabs_engine::{
     Arguments, Capability, Command, Context, Effect, Preset, StepTrait, invalid,
 };
 use agentic_tabs_planner::TabId;
-use agentic_tabs_protocol::calls::page::TakeScreenshot;
+use agentic_tabs_protocol::calls::page::{ImageFormat, TakeScreenshot};
 use agentic_tabs_protocol::{ErrorCode, Fault};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,9 @@ pub(crate) struct Screenshot {
     tab_id: Option<TabId>,
     target: Option<TargetArg>,
     full_page: bool,
+    /// Draw each control's ref on it
+    marks: bool,
+    format: Option<ImageFormat>,
     /// Also return the image itself
     inline: bool,
 }
@@ -52,11 +55,15 @@ struct Screenshots(Mutex<VecDeque<PathBuf>>);
 
 impl Screenshots {
     /// Saves a temporary file that only its owner can read.
-    fn save(&self, base64: &str) -> io::Result<PathBuf> {
-        let jpeg = data_encoding::BASE64.decode(base64.as_bytes()).map_err(io::Error::other)?;
+    fn save(&self, base64: &str, format: ImageFormat) -> io::Result<PathBuf> {
+        let suffix = match format {
+            ImageFormat::Jpeg => ".jpg",
+            ImageFormat::Png => ".png",
+        };
+        let bytes = data_encoding::BASE64.decode(base64.as_bytes()).map_err(io::Error::other)?;
         let mut file =
-            tempfile::Builder::new().prefix("agentic-tabs-").suffix(".jpg").tempfile()?;
-        file.write_all(&jpeg)?;
+            tempfile::Builder::new().prefix("agentic-tabs-").suffix(suffix).tempfile()?;
+        file.write_all(&bytes)?;
         let (_, path) = file.keep()?;
         let mut saved = lock(&self.0);
         saved.push_back(path.clone());
@@ -70,7 +77,7 @@ impl Screenshots {
 impl Command for Screenshot {
     const NAME: &'static str = "screenshot";
     const SUMMARY: &'static str =
-        "Save a JPEG of a tab's viewport, full page or one target, and return its path.";
+        "Save an image of a tab's viewport, full page or one target, and return its path.";
     const EXAMPLE: &'static str = r#"{"inline": true}"#;
     const EFFECT: Effect = Effect::Read;
     const NEEDS: Preset = Preset::ReadOnly;
@@ -95,10 +102,11 @@ impl Command for Screenshot {
         let visit = Visit::for_read(cx, self.tab_id).await?;
         let (options, target) =
             (visit.options(SCREENSHOT_MS), self.target.as_ref().map(TargetArg::target));
-        let image =
-            visit.ask(TakeScreenshot { options, target, full_page: self.full_page }).await?;
+        let Self { full_page, marks, .. } = self;
+        let format = self.format.unwrap_or_default();
+        let image = visit.ask(TakeScreenshot { options, target, full_page, marks, format }).await?;
         // Some clients drop images, so the file is there in any case.
-        let path = match cx.engine.state::<Screenshots>().save(&image.base64) {
+        let path = match cx.engine.state::<Screenshots>().save(&image.base64, format) {
             Ok(path) => Some(path),
             Err(_) if self.inline => None,
             Err(error) => {

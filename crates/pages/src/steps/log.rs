@@ -131,12 +131,14 @@ async fn record(cx: &Context, mut draft: Draft, current: CurrentStep) -> Option<
 /// All that the step entered, if that went into a secret field.
 fn secrets_entered(draft: &Draft, current: &CurrentStep) -> Vec<Secret> {
     let is_typed = draft.command.main() == Some("text") && draft.command.effect != Effect::Read;
+    let is_typed = is_typed || draft.command.name == "replace_text";
     let is_named_so = current.element.as_ref().is_some_and(asks_for_a_secret);
     if !(current.secret || (is_typed && is_named_so)) {
         return Vec::new();
     }
     let field = current.element.as_ref().map(|element| element.name.clone()).unwrap_or_default();
-    let entered = ["text", "key", "options"].iter().filter_map(|key| draft.args.get(*key));
+    let entered =
+        ["text", "key", "options", "find", "value"].iter().filter_map(|key| draft.args.get(*key));
     entered.flat_map(texts).map(|value| Secret { field: field.clone(), value }).collect()
 }
 

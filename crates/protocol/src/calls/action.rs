@@ -22,6 +22,8 @@ messages! {
         pub dry_run: bool,
         /// Act only while the tab is at one of these.
         pub origins: Option<Vec<String>>,
+        /// Nobody is there to read a warning: a loose match or a refused form fails the step.
+        pub in_flow: bool,
     }
 
     #[serde(tag = "kind", rename_all_fields = "camelCase")]
@@ -42,7 +44,16 @@ messages! {
         Press { target: Option<Target>, chord: Chord, count: u8 },
         /// Without a way, brings the target into view.
         Scroll { target: Option<Target>, way: Option<Direction>, pixels: Option<u32> },
-        Drag { target: Target, to: Target },
+        Drag { from: PointerTarget, to: DropTarget },
+        /// Without a target, looks through the page.
+        SelectText { target: Option<Target>, phrase: Phrase },
+        ReplaceText { target: Target, phrase: Phrase, text: String },
+        /// With nothing set, gives the tab its own viewport back.
+        Emulate { device: Device },
+        /// Calls a tool that the page offers through WebMCP. The input is a JSON object.
+        CallTool { name: String, input: String },
+        /// Shows the person the tab and the message, and waits for their answer.
+        AskPerson { message: String },
         /// Hands over the staged files.
         Upload { target: Target },
         Download { from: Source },
@@ -53,6 +64,31 @@ messages! {
         Element(Target),
         /// In CSS pixels from the top left of the viewport.
         Point { x: f64, y: f64 },
+    }
+
+    pub enum DropTarget {
+        At(PointerTarget),
+        /// In CSS pixels from where the drag begins.
+        Offset { x: f64, y: f64 },
+    }
+
+    pub struct Phrase {
+        pub text: String,
+        /// Which of several, from 1.
+        pub occurrence: Option<u32>,
+    }
+
+    pub struct Device {
+        pub width: Option<u32>,
+        pub height: Option<u32>,
+        pub mobile: bool,
+        pub color_scheme: Option<ColorScheme>,
+    }
+
+    #[derive(Copy, PartialEq, Eq, JsonSchema)]
+    pub enum ColorScheme {
+        Light,
+        Dark,
     }
 
     pub enum Source {
@@ -140,6 +176,11 @@ messages! {
         pub notes: Vec<String>,
         /// New and altered lines, or the top of a new page, in the page's words.
         pub changes: String,
+        /// The document changed, though in nothing that a read shows.
+        #[serde(default)]
+        pub restyled: bool,
+        /// What a page's own tool returned.
+        pub result: Option<String>,
         pub opened: Vec<OpenedTab>,
         pub dialog: Option<Dialog>,
         pub downloads: Vec<Download>,
@@ -189,6 +230,7 @@ impl Effects {
         self.mends.clear();
         self.notes.clear();
         self.changes.clear();
+        self.result = None;
         self.dialog.iter_mut().for_each(|dialog| dialog.message.clear());
     }
 }

@@ -52,7 +52,7 @@ messages! {
         #[cfg_attr(feature = "typescript", ts(type = "unknown"))]
         pub data: Json,
         pub text: String,
-        /// JPEGs, as base64.
+        /// JPEGs and PNGs, as base64.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub images: Vec<String>,
     }

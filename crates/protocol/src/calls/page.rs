@@ -28,6 +28,7 @@ browser_calls! {
     "evaluate": Evaluate => Evaluated, |call| reading(&mut call.options).and(RunCode);
     "readConsole": ReadConsole => Log, |call| reading(&mut call.options);
     "readNetwork": ReadNetwork => Log, |call| reading(&mut call.options);
+    "listPageTools": ListPageTools => Log, |call| reading(&mut call.options);
 }
 
 fn reading<R>(options: &mut PageCallOptions) -> Needs<'_, R> {
@@ -104,6 +105,10 @@ messages! {
         /// The selector that it was found by, if any.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub css: Option<String>,
+        /// The words in it that were meant, if not all were. If they are the `name` too, they
+        /// identify it, whatever else it says.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub part: Option<String>,
         /// Texts of its row or surroundings, the most telling first.
         #[serde(default)]
         pub nearby: Vec<String>,
@@ -235,9 +240,18 @@ messages! {
         pub options: PageCallOptions,
         pub target: Option<Target>,
         pub full_page: bool,
+        /// Draw each control's ref on the picture.
+        pub marks: bool,
+        pub format: ImageFormat,
     }
 
-    /// A JPEG.
+    #[derive(Copy, Default, PartialEq, Eq, JsonSchema)]
+    pub enum ImageFormat {
+        #[default]
+        Jpeg,
+        Png,
+    }
+
     pub struct Image {
         pub base64: String,
         pub width: u32,
@@ -280,6 +294,14 @@ messages! {
         pub filter: LogFilter,
         pub failed: bool,
         pub headers: bool,
+        /// Give only the latest match, with the text of its response.
+        pub body: bool,
+    }
+
+    /// Lists the tools that a page offers through WebMCP, one an entry.
+    pub struct ListPageTools {
+        pub options: PageCallOptions,
+        pub filter: LogFilter,
     }
 
     pub struct LogFilter {

@@ -4,6 +4,7 @@ import type { PageCallOptions } from "../../generated/protocol";
 import type { Handlers } from "../runtime/calls";
 import { idOf } from "../tabs/keys";
 import { pageUrl } from "../tabs/placeholder";
+import { listPageTools } from "./act/page-tool";
 import { act } from "./act/perform";
 import { evaluate } from "./evaluate";
 import { openPage, showPage } from "./open";
@@ -45,4 +46,5 @@ export const pageHandlers = {
   evaluate: visiting(evaluate),
   readConsole: visiting(readConsole),
   readNetwork: visiting(readNetwork),
+  listPageTools: visiting(listPageTools),
 } satisfies Partial<Handlers>;

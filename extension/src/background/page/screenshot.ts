@@ -1,9 +1,11 @@
 /** Takes a screenshot of a tab without bringing it forward. */
 
+import type { Protocol } from "devtools-protocol";
 import { Fault } from "../../errors/fault";
-import type { Image, TakeScreenshot, Target } from "../../generated/protocol";
+import type { Image, ImageFormat, TakeScreenshot, Target } from "../../generated/protocol";
 import type { Bounds } from "../../page/act/reach";
 import { lift } from "./act/aim";
+import { drawMarks, marksIn } from "./marks";
 import type { Frame } from "./outline/snapshot";
 import { capture, inEachFrame, linkedFrames } from "./tab/capture";
 import type { Result } from "./tab/script";
@@ -16,22 +18,26 @@ const MAX_BASE64 = 1_000_000;
 /** Shrunk to `MAX_SIDE`, a taller page could no longer be read. */
 const MAX_PAGE_HEIGHT = 8_000;
 const QUALITIES = [80, 50, 20, 5];
+/** A capture that has had no frame for this long is asked for again. */
+const FRAME_MS = 2_500;
 
-export async function screenshot(
-  visit: Visit,
-  { target, fullPage }: TakeScreenshot,
-): Promise<Image> {
+type Page = Result<"documentState">;
+
+export async function screenshot(visit: Visit, request: TakeScreenshot): Promise<Image> {
   const frames = await linkedFrames(visit);
   await visit.requireDebugger("A screenshot");
-  const element = target && (await boundsOf(visit, target));
+  const element = request.target && (await boundsOf(visit, request.target));
   const masking = mask(visit, frames);
   try {
-    const [page, zoom] = await Promise.all([
-      visit.call(frames[0], "documentState"),
+    const [top] = frames;
+    const [page, zoom, hidden] = await Promise.all([
+      visit.call(top, "documentState"),
       chrome.tabs.getZoom(visit.session.tabId),
+      request.fullPage ? visit.call(top, "findMainPane") : 0,
       masking,
     ]);
-    return await captureImage(visit, page, zoom, element, fullPage);
+    const take = (page: Page): Promise<Image> => captureImage(visit, request, page, zoom, element);
+    return await (hidden > 0 ? withWholePane(visit, top, page, zoom, hidden, take) : take(page));
   } finally {
     // If the hiding was cut short, any frame may have been reached.
     await masking
@@ -42,12 +48,39 @@ export async function screenshot(
   }
 }
 
+/** An app that fills its window shows all of its pane in a window that is tall enough. */
+async function withWholePane(
+  visit: Visit,
+  top: Frame,
+  page: Page,
+  zoom: number,
+  hidden: number,
+  take: (page: Page) => Promise<Image>,
+): Promise<Image> {
+  const link = visit.session.debugger;
+  let { height } = page;
+  try {
+    const tall = Math.min(page.height + hidden, MAX_PAGE_HEIGHT);
+    const size = { width: Math.round(page.width * zoom), height: Math.ceil(tall * zoom) };
+    await visit.wait(link.resize(size));
+    const stillHidden = await visit.call(top, "hiddenInMainPane", page.height);
+    const stretched = await visit.call(top, "documentState");
+    ({ height } = stretched);
+    // A pane of a fixed height gains nothing but blank space under it.
+    const image = await take(stillHidden < hidden ? stretched : page);
+    return { ...image, cut: image.cut || stillHidden > 1 };
+  } finally {
+    link.resize().catch(() => {});
+    await visit.call(top, "restoreMainPane", height).catch(() => {});
+  }
+}
+
 async function captureImage(
   visit: Visit,
-  page: Result<"documentState">,
+  { fullPage, marks, format }: TakeScreenshot,
+  page: Page,
   zoom: number,
   element: Bounds | null,
-  fullPage: boolean,
 ): Promise<Image> {
   const view = { x: 0, y: 0, width: page.width, height: page.height };
   const { x, y, width, height } = element ?? view;
@@ -58,32 +91,53 @@ async function captureImage(
   area.height = Math.min(area.height, MAX_PAGE_HEIGHT);
   const scale = Math.min(1, MAX_SIDE / Math.max(area.width, area.height));
   const beyond = fullPage || x < 0 || y < 0 || x + width > page.width || y + height > page.height;
-  const untouched = !element && !fullPage && scale === 1 && page.pixelRatio === 1;
+  const isPlain = scale === 1 && page.pixelRatio === 1 && !visit.session.debugger.device?.mobile;
   // The clip is in the window's pixels, which differ from the page's by the zoom.
   const clip = {
     ...{ x: area.x * zoom, y: area.y * zoom, width: area.width * zoom, height: area.height * zoom },
     scale: scale / page.pixelRatio,
   };
-
-  for (const quality of QUALITIES) {
-    const options = {
-      format: "jpeg",
-      quality,
-      optimizeForSpeed: true,
+  let encode = (format: ImageFormat, quality: number): Promise<string> =>
+    captureFrame(visit, {
+      format,
+      ...(format === "jpeg" && { quality, optimizeForSpeed: true }),
+      ...((element || fullPage || !isPlain) && { clip }),
       captureBeyondViewport: beyond,
-    } as const;
-    const { data } = await visit.wait(
-      visit.send("Page.captureScreenshot", untouched ? options : { ...options, clip }),
-    );
-    if (data.length > MAX_BASE64) continue;
+    });
+  if (marks) {
+    const inView = { ...area, x: area.x - page.scrollX, y: area.y - page.scrollY };
+    const found = await marksIn(visit, inView, beyond);
+    encode = await drawMarks(await encode("png", 100), found, scale);
+  }
+
+  for (const quality of format === "jpeg" ? QUALITIES : [100]) {
+    const base64 = await encode(format, quality);
+    if (base64.length > MAX_BASE64) continue;
     await visit.tab();
     const size = {
       width: Math.round(area.width * scale),
       height: Math.round(area.height * scale),
     };
-    return { base64: data, ...size, scale, cut };
+    return { base64, ...size, scale, cut };
   }
-  throw new Fault("LIMIT_EXCEEDED", "The image is over 1 MB at any quality. Give a target.");
+  const advice = format === "png" ? "as a PNG. Use jpeg" : "at any quality. Give a target";
+  throw new Fault("LIMIT_EXCEEDED", `The image is over 1 MB ${advice}.`);
+}
+
+/** Now and then a background tab draws no frame for a capture, which then never ends. */
+async function captureFrame(
+  visit: Visit,
+  options: Protocol.Page.CaptureScreenshotRequest,
+): Promise<string> {
+  const { debugger: link, waiters } = visit.session;
+  const first = visit.send("Page.captureScreenshot", options);
+  const done = await waiters.race(first, FRAME_MS, () => visit.mustStop);
+  if (done) return done.value.data;
+  visit.assertCanProceed();
+  link.restartPainting();
+  // Two captures that each resize the page would undo one another, so those only get the new frame.
+  const again = options.clip ? first : visit.send("Page.captureScreenshot", options);
+  return (await visit.wait(Promise.race([first, again]))).data;
 }
 
 /** Returns the frames in which something was hidden. */

@@ -71,7 +71,8 @@ export const closeTabs: Handlers["closeTabs"] = editing(async ({ tabs, allOrNoth
     // Closing the very last tab would quit the browser, and undo with it.
     if (going.length === open.size) await edit(() => chrome.tabs.create({ active: false }));
     // One call a tab: a batch stops at a missing tab, and waits for ever on "Leave site?".
-    await whileAnswering(QUIET_MS, going.map(remove));
+    const stopGuarding = keepForeground(open, going);
+    await whileAnswering(QUIET_MS, going.map(remove)).finally(stopGuarding);
     open = await allTabs();
     for (const tab of going) if (open.has(tab)) closingForHub.delete(tab);
   }
@@ -80,6 +81,21 @@ export const closeTabs: Handlers["closeTabs"] = editing(async ({ tabs, allOrNoth
     .filter((tab) => open.has(tab))
     .map((tab): LeftOpen => ({ tab, reason: staying.get(tab) ?? "prompting" }));
 });
+
+/** "Leave site?" brings its tab to the front. Until told to stop, this puts the person's back. */
+function keepForeground(open: OpenTabs, going: TabKey[]): () => void {
+  const fronts = new Map<number, number | undefined>();
+  for (const [key, { active, windowId, id }] of open) {
+    if (active && !going.includes(key)) fronts.set(windowId, id);
+  }
+  const onActivated = ({ tabId, windowId }: { tabId: number; windowId: number }): void => {
+    const front = fronts.get(windowId);
+    if (!going.includes(keyOf(tabId))) fronts.set(windowId, tabId);
+    else if (front !== undefined) chrome.tabs.update(front, { active: true }).catch(() => {});
+  };
+  chrome.tabs.onActivated.addListener(onActivated);
+  return () => chrome.tabs.onActivated.removeListener(onActivated);
+}
 
 function remove(tab: TabKey): Promise<void> {
   closingForHub.add(tab);

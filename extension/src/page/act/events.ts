@@ -5,7 +5,6 @@
  */
 
 import { closest, elementAt, focusedElement, isShown, queryAll } from "../dom";
-import { elementOf } from "../dom/nodes";
 import type { Point } from "../scan/model";
 import { noteEntered, noteUsed } from "../work/marks";
 import { isTextField } from "./fields";
@@ -105,10 +104,9 @@ function moveFocus(from: Element, step: number): void {
   stops.at(((stops as Element[]).indexOf(from) + step) % stops.length)?.focus();
 }
 
-export async function sendDrag(from: Point, destination: number): Promise<void> {
+/** `start` is the first point on the way, far enough for the press to count as a drag. */
+export async function sendDrag(from: Point, start: Point, to: Point): Promise<void> {
   const grip = targetAt(from);
-  const box = elementOf(destination).getBoundingClientRect();
-  const to = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   const dataTransfer = new DataTransfer();
   const drag = (target: Element, type: string, { x, y }: Point): boolean =>
     target.dispatchEvent(
@@ -120,7 +118,7 @@ export async function sendDrag(from: Point, destination: number): Promise<void> 
   const native = source && drag(source, "dragstart", from) ? source : undefined;
   // Libraries start a drag, and look at the pointer, on timers, so timers have to pass here too.
   const tick = (): Promise<unknown> => new Promise((resolve) => setTimeout(resolve, DRAG_TICK_MS));
-  if (!native) send(grip, "move", { x: from.x + 8, y: from.y }, { buttons: 1 });
+  if (!native) send(grip, "move", start, { buttons: 1 });
   await tick();
   if (native) {
     for (const type of ["dragenter", "dragover", "drop"]) drag(targetAt(to), type, to);

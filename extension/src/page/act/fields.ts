@@ -1,10 +1,11 @@
 /** Prepares text fields and native lists for input. */
 
 import { squash, wholeWords } from "../../text/strings";
-import { closest, focusedElement, isFrame, isShown, queryAll } from "../dom";
-import { nextFrame } from "../dom/activity";
+import { closest, focusedElement, isDisabled, isFrame, isShown, queryAll } from "../dom";
+import { hasEchoed, nextFrame } from "../dom/activity";
 import { frameIdOf } from "../dom/frames";
-import { connected, Detached, elementOf } from "../dom/nodes";
+import { connected, Detached, elementOf, nodeOf } from "../dom/nodes";
+import { editContextOf, widgetOf } from "../dom/widgets";
 import { disabledMark, editorText, isEditor } from "../scan/controls";
 import { partOf } from "../scan/inspect";
 import type { Part } from "../scan/model";
@@ -16,7 +17,7 @@ const NOT_TYPED = /^(button|checkbox|file|hidden|image|radio|reset|submit)$/;
 /** The browser's pickers take keys in the order of the locale, so their value is set whole. */
 const PICKERS = /^(color|date|datetime-local|month|range|time|week)$/;
 
-type TextField = HTMLInputElement | HTMLTextAreaElement;
+export type TextField = HTMLInputElement | HTMLTextAreaElement;
 
 export interface Field {
   part: Part;
@@ -26,6 +27,8 @@ export interface Field {
   readOnly: boolean;
   /** It offers suggestions or results as text goes in. */
   suggests: boolean;
+  /** It only takes the input for an editor or a terminal, which draws the text itself. */
+  drawn: boolean;
 }
 
 export function isTextField(element: unknown): element is TextField {
@@ -35,7 +38,7 @@ export function isTextField(element: unknown): element is TextField {
 
 function kindOf(element: Element): Field["kind"] {
   if (element instanceof HTMLSelectElement) return "list";
-  if (!isTextField(element)) return isEditor(element) ? "text" : "other";
+  if (!isTextField(element)) return isEditor(element) || editContextOf(element) ? "text" : "other";
   if (PICKERS.test(element.type)) return "picker";
   return element.maxLength === 1 ? "cell" : "text";
 }
@@ -54,6 +57,7 @@ function asField(element: Element): Field {
     secret: isSecret(element) || isSecretList(element),
     readOnly: isTextField(element) && element.readOnly,
     suggests: suggests(element, part),
+    drawn: widgetOf(element) !== undefined,
   };
 }
 
@@ -64,10 +68,34 @@ export function field(node: number): Field {
   if (isEditor(element)) {
     return asField(closest(element, (at) => at.hasAttribute("contenteditable")) ?? element);
   }
-  const [only, another] = queryAll(element, "input, textarea, select, [contenteditable]").filter(
-    (inner) => kindOf(inner) !== "other" && isShown(inner),
-  );
+  const inner = queryAll(
+    element,
+    "input, textarea, select, [contenteditable], [role=textbox]",
+  ).filter((candidate) => kindOf(candidate) !== "other" && isShown(candidate));
+  // An editor may keep a second, hidden field for its own purposes.
+  const [only, another] = inner.length > 1 ? inner.filter((at) => at.ariaHidden !== "true") : inner;
   return asField(only && !another ? only : element);
+}
+
+/** The list that a control says it has opened. */
+export function popupOf(node: number): number | null {
+  const owner = connected(node);
+  if (!owner) return null;
+  const ids = queryAll(owner, "[aria-controls], [aria-owns]").flatMap((at) =>
+    (at.getAttribute("aria-controls") ?? at.getAttribute("aria-owns") ?? "").split(/\s+/),
+  );
+  const root = owner.getRootNode() as Document;
+  const popup = ids.flatMap((id) => root.getElementById(id) ?? []).find(isShown);
+  return popup ? nodeOf(popup) : null;
+}
+
+/** Whether the page has put the field out of use, as some do while a popup is open. */
+export function isLocked(node: number): boolean {
+  const element = connected(node);
+  if (!element) return false;
+  const modal = document.querySelector(":modal");
+  const isInert = element.closest("[inert]") !== null || (modal && !modal.contains(element));
+  return isDisabled(element) || (isTextField(element) && element.readOnly) || isInert === true;
 }
 
 export type Focus = Field | { child: number | null };
@@ -117,6 +145,8 @@ export async function loss(
   // A framework may write the value back a moment later.
   if (isShort()) await nextFrame();
   if (!isShort()) return null;
+  // A terminal takes each key out of its field, and writes it on its screen.
+  if (byKey && element.value.length <= 1 && text.length > 1 && hasEchoed(text)) return null;
   const { value = "" } = partOf(element);
   return { value, maxLength: element.maxLength };
 }
@@ -148,6 +178,22 @@ export interface ChoiceProblem {
   options: { label: string; mark: string }[];
 }
 
+let lastChosen: string[] = [];
+
+/** What a list shows, if the page has taken back the last choice. */
+export function revertedChoice(node: number): string | null {
+  const select = connected(node);
+  if (!(select instanceof HTMLSelectElement)) return null;
+  const options = [...select.options];
+  const isLost = (value: string): boolean => {
+    const same = options.filter((option) => option.value === value);
+    return same.length > 0 && !same.some((option) => option.selected);
+  };
+  // A list of commands goes back to its prompt once it has run one.
+  if (!lastChosen.some(isLost) || select.selectedIndex === 0) return null;
+  return partOf(select).value ?? "";
+}
+
 /** Chooses options of a `<select>` by label or value. */
 export function choose(node: number, wanted: string[]): ChoiceProblem | null {
   const select = elementOf(node);
@@ -170,6 +216,7 @@ export function choose(node: number, wanted: string[]): ChoiceProblem | null {
     }
     chosen.add(option);
   }
+  lastChosen = [...chosen].map((option) => option.value);
   select.focus();
   for (const option of select.options) option.selected = chosen.has(option);
   announce(select);

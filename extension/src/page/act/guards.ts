@@ -1,7 +1,7 @@
 /** Last-moment checks on input, since a page can change between the aim and the event. */
 
 import { elementAt, focusedElement } from "../dom";
-import { elementOf } from "../dom/nodes";
+import { connected, elementOf, isFollowed } from "../dom/nodes";
 import { isSecret } from "../scan/secrets";
 import { lands } from "./reach";
 
@@ -16,7 +16,7 @@ export interface Verdict {
   blocked: boolean;
 }
 
-let current: { verdict: Verdict; stop: AbortController } | undefined;
+let current: { verdict: Verdict; stop: AbortController; finish?: () => void } | undefined;
 
 function begin(): { verdict: Verdict; options: AddEventListenerOptions } {
   current?.stop.abort();
@@ -36,8 +36,9 @@ export function guardPointer(node: number): void {
   const { verdict, options } = begin();
   const onTarget = (event: Event): boolean => {
     const hit = event instanceof MouseEvent && elementAt(event.clientX, event.clientY);
-    return hit instanceof Element && lands(hit, element);
+    return hit instanceof Element && lands(hit, connected(node) ?? element);
   };
+  if (isFollowed(node)) mendSplitClick(node, options);
   let judged = false;
   const judge = (event: Event): void => {
     if (!event.isTrusted) return;
@@ -50,6 +51,25 @@ export function guardPointer(node: number): void {
   };
   addEventListener("pointermove", track, options);
   for (const type of PRESS_EVENTS) addEventListener(type, judge, options);
+}
+
+/** The browser makes no click of a press on one copy of an element and a release on the next. */
+function mendSplitClick(node: number, options: AddEventListenerOptions): void {
+  let pressed: Element | undefined;
+  const onPress = (): void => {
+    pressed = connected(node);
+  };
+  const onRelease = ({ button }: MouseEvent): void => {
+    if (!current || current.verdict.blocked || button !== 0 || pressed?.isConnected !== false)
+      return;
+    addEventListener("click", swallow, options);
+    current.finish = () => {
+      const copy = connected(node);
+      if (copy instanceof HTMLElement) copy.click();
+    };
+  };
+  addEventListener("pointerdown", onPress, options);
+  addEventListener("mouseup", onRelease, options);
 }
 
 /** Stops text from entering a secret field, even if a key handler moves the focus to one. */
@@ -71,6 +91,7 @@ export function verdict(): Verdict {
 export function unguard(): Verdict {
   const last = verdict();
   current?.stop.abort();
+  current?.finish?.();
   current = undefined;
   return last;
 }

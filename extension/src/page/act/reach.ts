@@ -3,7 +3,9 @@
 import { closest, contains, elementAt, isDisabled, isFrame, isShown, lineage } from "../dom";
 import { mayBeMoving, nextFrame } from "../dom/activity";
 import { frameIdOf } from "../dom/frames";
-import { elementOf } from "../dom/nodes";
+import { connected, Detached, elementOf, isFollowed } from "../dom/nodes";
+import { holderOf, isPiece, visibleRangeOf } from "../dom/phrases";
+import { widgetOf } from "../dom/widgets";
 import { partOf } from "../scan/inspect";
 import type { Part, Point } from "../scan/model";
 import { labelsOf } from "../scan/names";
@@ -34,24 +36,30 @@ export type Reach = ClickPoint | Obstacle;
 /** A `pointer` may rest on a disabled control; a `field` may lie under its own placeholder. */
 export type Need = "click" | "pointer" | "field" | "place";
 
-export async function reach(node: number, need: Need): Promise<Reach> {
+/** With `words`, the point is where those are in the element. */
+export async function reach(node: number, need: Need, words: string | null): Promise<Reach> {
   const element = elementOf(node);
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
   const button = control.closest("button") ?? control;
   if ((need === "click" || need === "field") && isDisabled(button)) return { obstacle: "disabled" };
-  const surface = surfaceOf(element);
+  const range = words ? visibleRangeOf(element, words) : undefined;
+  const holder = range && holderOf(range);
+  const surface = (holder && surfaceOf(holder)) ?? surfaceOf(element);
   if (!surface) return { obstacle: "hidden" };
+  const look = (): Reach => {
+    if (!surface.isConnected) throw new Detached();
+    return aimAtText(range, element) ?? aim(surface, element, need);
+  };
 
-  let found = aim(surface, element, need);
+  let found = look();
   if ("obstacle" in found) {
     // The middle of the view is clear of sticky headers and footers.
     surface.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
     await nextFrame();
-    found = aim(surface, element, need);
+    found = look();
   }
-  if ("obstacle" in found || need === "field" || need === "place" || !mayBeMoving()) {
-    return found;
-  }
+  if ("obstacle" in found || need === "field" || need === "place") return found;
+  if (isFollowed(node) || !mayBeMoving()) return found;
   // A button that pulses in place keeps its centre, and can be clicked.
   const centre = (): string => {
     const { x, y, width, height } = surface.getBoundingClientRect();
@@ -60,7 +68,26 @@ export async function reach(node: number, need: Need): Promise<Reach> {
   const before = centre();
   await nextFrame();
   const still = before === centre() && (document.hidden || !isSliding(surface));
-  return still ? aim(surface, element, need) : { obstacle: "moving" };
+  return still || !surface.isConnected ? look() : { obstacle: "moving" };
+}
+
+function aimAtText(range: Range | undefined, element: Element): ClickPoint | undefined {
+  const holder = range && holderOf(range);
+  for (const point of [...(range?.getClientRects() ?? [])].slice(0, 4).flatMap(pointsIn)) {
+    const hit = elementAt(point.x, point.y);
+    // A button may lie over the text, as one does at the end of a row.
+    const isText = hit && holder && (contains(hit, holder) || !hit.closest(INTERACTIVE));
+    if (isText && lands(hit, element)) return clickPoint(point, hit);
+  }
+  return undefined;
+}
+
+/** For each element, whether the words are its title or, with `anyChild`, a child's whole text. */
+export function arePieces(nodes: [number, anyChild: boolean][], words: string): boolean[] {
+  return nodes.map(([node, anyChild]) => {
+    const element = connected(node);
+    return element !== undefined && isPiece(element, words, anyChild);
+  });
 }
 
 /** On a busy machine a frame can pass before an animation has moved anything. */
@@ -79,6 +106,8 @@ function isSliding(element: Element): boolean {
 
 /** What is drawn for the element: itself, or the label that stands in for a tiny input. */
 function surfaceOf(element: Element): Element | undefined {
+  const widget = widgetOf(element);
+  if (widget) return widget;
   const boxed = closest(element, (at) => getComputedStyle(at).display !== "contents") ?? element;
   const sized = (least: number) => (candidate: Element) => {
     const box = candidate.getBoundingClientRect();
@@ -133,6 +162,8 @@ function pointsIn(box: DOMRect): Point[] {
 /** Whether a click on `hit` counts as a click on `element`. */
 export function lands(hit: Element, element: Element): boolean {
   if ([element, ...labelsOf(element)].some((surface) => contains(surface, hit))) return true;
+  const widget = widgetOf(element);
+  if (widget && contains(widget, hit)) return true;
   // Text slotted into a component is hit as the component itself.
   const root = element.getRootNode();
   if (root instanceof ShadowRoot && root.host === hit) return true;
@@ -204,4 +235,17 @@ export interface Bounds extends Point {
 export function bounds(node: number): Bounds {
   const { x, y, width, height } = elementOf(node).getBoundingClientRect();
   return { x, y, width, height };
+}
+
+/** The box of each element that is not covered. One outside the view counts with `beyondView`. */
+export function uncoveredBounds(nodes: number[], beyondView: boolean): (Bounds | null)[] {
+  return nodes.map((node) => {
+    const element = connected(node);
+    const surface = element && surfaceOf(element);
+    if (!element || !surface) return null;
+    const found = aim(surface, element, "pointer");
+    if ("obstacle" in found && !(beyondView && found.obstacle === "out of view")) return null;
+    const { x, y, width, height } = surface.getBoundingClientRect();
+    return { x, y, width, height };
+  });
 }

@@ -13,7 +13,7 @@ export interface Scrolled {
   percent: number;
 }
 
-function scrolls(element: Element, sideways: boolean): boolean {
+export function scrolls(element: Element, sideways: boolean): boolean {
   const room = sideways
     ? element.scrollWidth - element.clientWidth
     : element.scrollHeight - element.clientHeight;

@@ -1,10 +1,14 @@
 /** Tells when the document changes and when it has stopped. It watches only while an agent acts. */
 
+import { noteRemovals } from "./rebuilt";
+import { awaitsContent, isTransition, MAX_ANIMATION_MS, tweenOf } from "./unfinished";
+
 const OPTIONS = { subtree: true, childList: true, attributes: true, characterData: true };
 /** A ticked box or a refused form changes what is shown without touching the document. */
 const FORM_EVENTS = ["input", "invalid"];
-const REVEALING = ["opacity", "visibility", "height", "maxHeight"];
-const MAX_TRANSITION_MS = 400;
+/** A script's animation is over when it has made no step for this long. */
+const TWEEN_GAP_MS = 80;
+const MAX_RECENT = 50;
 const MAX_RESTLESS_FRAMES = 12;
 /** A frame that is scrolled out of sight is not drawn at all. */
 const FRAME_TIMEOUT_MS = 100;
@@ -13,6 +17,14 @@ let observer: MutationObserver | undefined;
 const observed = new Set<Document | ShadowRoot>();
 /** Nodes that changed since `resetChanges`. A clock or spinner counts only the first time it ticks. */
 let touched = new WeakSet<Node>();
+/** The first of them. */
+let recent: Element[] = [];
+let tweens = new WeakMap<Node, string>();
+let lastTween: { at: number; node?: Node } = { at: Number.NEGATIVE_INFINITY };
+/** Nodes whose animation has outlasted one wait, and gets no other. */
+const endless = new WeakSet<Node>();
+/** Something changed beyond the look of the focused field and of what holds it. */
+let hasNewContent = false;
 let changeCount = 0;
 let lastChange = Number.NEGATIVE_INFINITY;
 let markedAt = 0;
@@ -25,11 +37,28 @@ let wake: (() => void) | undefined;
 
 function onMutations(records: MutationRecord[]): void {
   lastChange = performance.now();
-  for (const { target } of records) {
-    if (!touched.has(target)) changeCount++;
+  for (const record of records) {
+    const { target } = record;
+    if (record.type === "childList") noteRemovals(record);
+    if (record.attributeName === "style") noteTween(target);
+    hasNewContent ||= isContent(record);
+    if (touched.has(target)) continue;
+    changeCount++;
     touched.add(target);
+    if (target instanceof Element && recent.length < MAX_RECENT) recent.push(target);
   }
   wake?.();
+}
+
+function noteTween(node: Node): void {
+  const [before, now] = [tweens.get(node), tweenOf(node)];
+  if (before && now && before !== now && !endless.has(node)) lastTween = { at: lastChange, node };
+  tweens.set(node, now);
+}
+
+function isContent({ type, target }: MutationRecord): boolean {
+  if (type !== "attributes") return true;
+  return !target.contains(document.activeElement) && Boolean(target.textContent?.trim());
 }
 
 function onFormEvent(event: Event): void {
@@ -56,6 +85,9 @@ export function resetChanges(): void {
     if (root instanceof ShadowRoot && !root.host.isConnected) observed.delete(root);
   }
   touched = new WeakSet();
+  recent = [];
+  tweens = new WeakMap();
+  hasNewContent = false;
   changeCount = 0;
   markedAt = performance.now();
   hasSideEffect = false;
@@ -79,9 +111,16 @@ export function stopWatching(): void {
   observer?.disconnect();
   observer = undefined;
   observed.clear();
+  recent = [];
+  lastTween = { at: Number.NEGATIVE_INFINITY };
   navigation.removeEventListener("navigate", onNavigate);
   for (const type of FORM_EVENTS) removeEventListener(type, onFormEvent, true);
   wake?.();
+}
+
+/** Whether the page has just written the text somewhere, as a terminal does with keys. */
+export function hasEchoed(text: string): boolean {
+  return recent.some((element) => element.textContent?.includes(text));
 }
 
 /** Whether something may be moving: a script changed the page just now, or an animation runs. */
@@ -94,13 +133,16 @@ function running(): Animation[] {
   return all.filter(({ playState }) => playState === "running");
 }
 
-/** A menu that is fading out or a panel that is unfolding: what it ends in is the result. */
-function isTransition({ effect }: Animation): boolean {
-  if (!(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return false;
-  const { endTime, localTime } = effect.getComputedTiming();
-  const reveals = effect.getKeyframes().some((frame) => REVEALING.some((name) => name in frame));
-  const hasContent = effect.target.textContent?.trim() || effect.target.querySelector("slot");
-  return reveals && Boolean(hasContent) && Number(endTime) - Number(localTime) < MAX_TRANSITION_MS;
+/** Waits out what is unfolding or fading, by CSS or by script, and says whether anything was. */
+async function animations(stopAt: number): Promise<boolean> {
+  const transitions = running().filter((animation) => isTransition(animation, markedAt));
+  const isTweening = (): boolean => performance.now() - lastTween.at < TWEEN_GAP_MS;
+  if (transitions.length === 0 && !isTweening()) return false;
+  const limit = new Promise((resolve) => setTimeout(resolve, stopAt - performance.now()));
+  await Promise.race([Promise.allSettled(transitions.map(({ finished }) => finished)), limit]);
+  while (isTweening() && performance.now() < stopAt) await nextFrame();
+  if (isTweening() && lastTween.node) endless.add(lastTween.node);
+  return true;
 }
 
 /** Resolves after the next frame. A hidden page has no frames and slow timers, so: next task. */
@@ -124,6 +166,12 @@ function nextTask(): Promise<unknown> {
 
 export interface Settled {
   changed: boolean;
+  /** The document itself changed, and not just the state of a field. */
+  mutated: boolean;
+  /** More changed than the look of the focused field. */
+  hasNewContent: boolean;
+  /** It has opened something that is still empty, or says that it is loading. */
+  unfinished: boolean;
   /** The page itself has done nothing at all, though a field may hold a new value. */
   inert: boolean;
   /** The document has begun to navigate away. */
@@ -144,20 +192,23 @@ export async function settled(waitFor: SettleOptions): Promise<Settled> {
   if (!wasWatching) resetChanges();
   if (!waitFor.firstFrame) await nextTask();
   const isInert = (): boolean => wasWatching && lastChange < markedAt && !hasSideEffect;
-  let awaitsTransitions = waitFor.transitions && !document.hidden;
+  const stopAt = waitFor.transitions && !document.hidden ? performance.now() + MAX_ANIMATION_MS : 0;
   let before = !waitFor.firstFrame && isInert() ? changeCount : -1;
   for (let frames = 0; before !== changeCount && frames < MAX_RESTLESS_FRAMES; frames++) {
     before = changeCount;
     await nextFrame();
-    const transitions = awaitsTransitions && changeCount > 0 ? running().filter(isTransition) : [];
-    if (transitions.length === 0) continue;
-    const limit = new Promise((resolve) => setTimeout(resolve, MAX_TRANSITION_MS));
-    await Promise.race([Promise.allSettled(transitions.map(({ finished }) => finished)), limit]);
-    [awaitsTransitions, before] = [false, -1];
+    if (changeCount > 0 && performance.now() < stopAt && (await animations(stopAt))) before = -1;
   }
   const isLeaving = leaving !== undefined && !leaving.defaultPrevented;
   leaving = undefined;
-  return { changed: changeCount > 0, inert: isInert(), leaving: isLeaving };
+  return {
+    changed: changeCount > 0,
+    mutated: lastChange >= markedAt,
+    hasNewContent,
+    unfinished: waitFor.transitions && changeCount > 0 && awaitsContent(recent),
+    inert: isInert(),
+    leaving: isLeaving,
+  };
 }
 
 /** Resolves at the next change. The worker sets the deadline; a newer call ends an older one. */

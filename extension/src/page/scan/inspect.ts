@@ -3,6 +3,7 @@
 import { clip } from "../../text/strings";
 import { isShown, queryAll } from "../dom";
 import { connected, elementOf, nodeOf } from "../dom/nodes";
+import { leadOf } from "../dom/phrases";
 import { checkedOf, describe, MAX_VALUE, roleOf } from "./controls";
 import type { Part } from "./model";
 import { contentOf, labelOf, testIdOf } from "./names";
@@ -52,6 +53,8 @@ export interface Attributes {
   id?: string;
   fieldName?: string;
   href?: string;
+  /** Its title, if more text follows. */
+  part?: string;
 }
 
 export function attributes(node: number): Attributes {
@@ -65,6 +68,7 @@ export function attributes(node: number): Attributes {
     id: brief(element.getAttribute("id")),
     fieldName: brief(fieldNameOf(element)),
     href: brief(element instanceof HTMLAnchorElement ? element.href : undefined),
+    part: leadOf(element),
   };
 }
 

@@ -11,7 +11,7 @@ const STATUS: &str = "health ping bridge_status extension_ping help";
 /// What each preset adds, written out here so that a wrong declaration shows. `do` and `repeat` only run others.
 const READ_ONLY: &str = "list_tabs get_tab_content get_active_tab read get_state snapshot find extract_text \
     screenshot console network wait_for find_tabs history stash_list stash_export session_list audit_log do \
-    repeat monitor_list monitor_results script_list project_list";
+    repeat monitor_list monitor_results script_list project_list page_tools";
 const ORGANIZE: &str = "project_park project_resume stash_update project_save update_group project_delete \
     plan_organization apply_organization undo close_tabs close_tab update_tabs \
     activate_tab cleanup_tabs stash_save stash_restore session_restore stash_delete stash_import";

@@ -11,7 +11,7 @@ use super::chord::Keys;
 use crate::page::target::TargetArg;
 use crate::page::visit::TabArgs;
 
-const MAX_TEXT_CHARS: usize = 200_000;
+pub(super) const MAX_TEXT_CHARS: usize = 200_000;
 /// Each key is a round trip to the page.
 const MAX_KEYS: usize = 500;
 const MAX_PRESSES: u32 = 100;

@@ -1,12 +1,16 @@
 //! Commands that do one thing to a page and report what it caused.
 
+mod ask;
 mod chord;
 mod files;
 mod keyboard;
 mod navigation;
+mod page_tool;
+mod phrase;
 mod pointer;
 mod report;
 mod sources;
+mod viewport;
 mod wait;
 
 use agentic_tabs_engine::{
@@ -17,20 +21,24 @@ use agentic_tabs_protocol::calls::TabKey;
 use agentic_tabs_protocol::calls::action::{Act, Action};
 use agentic_tabs_protocol::calls::page::{MarkOpened, PageInfo};
 use agentic_tabs_protocol::{ErrorCode, Fault};
+pub(crate) use ask::AskPerson;
 pub(crate) use files::{Download, UploadFiles};
 pub(crate) use keyboard::{Press, Select, Type};
 pub(crate) use navigation::{Back, Dialog, Forward, Navigate, Reload};
+pub(crate) use page_tool::PageTool;
+pub(crate) use phrase::{ReplaceText, SelectText};
 pub(crate) use pointer::{Check, Click, Drag, Hover, Scroll};
 pub(super) use report::Acted;
 use report::NewTab;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+pub(crate) use viewport::Viewport;
 pub(crate) use wait::WaitFor;
 
 use super::visit::{DEFAULT_TIMEOUT_MS, TabArgs, Visit};
 use crate::batch_state::BatchState;
-use crate::batch_state::StepMode;
+use crate::batch_state::{StepMode, is_in_flow};
 use crate::hint::Hint;
 
 /// A command that comes down to one [`Action`]. [`Acting`] makes a [`Command`] of it.
@@ -106,7 +114,8 @@ pub(super) async fn perform(
     let options = visit.options(if dry_run { 0 } else { timeout_ms });
     let origins =
         BatchState::of(visit.cx).bounds().map(|all| all.iter().map(Origin::to_string).collect());
-    let call = Act { options, action, brief: mode == StepMode::Brief, dry_run, origins };
+    let (brief, in_flow) = (mode == StepMode::Brief, is_in_flow(visit.cx));
+    let call = Act { options, action, brief, dry_run, origins, in_flow };
     let mut effects = visit.change(call, timeout_ms).await?;
     BatchState::of(visit.cx).acted(visit.tab, &effects);
     if visit.cx.require(Capability::Read).is_err() {

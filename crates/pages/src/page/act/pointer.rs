@@ -2,7 +2,7 @@
 
 use agentic_tabs_engine::invalid;
 use agentic_tabs_protocol::Fault;
-use agentic_tabs_protocol::calls::action::{Action, Button, Direction, PointerTarget};
+use agentic_tabs_protocol::calls::action::{Action, Button, Direction, DropTarget, PointerTarget};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -153,16 +153,42 @@ impl PageAction for Scroll {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Drag {
-    target: TargetArg,
-    to: TargetArg,
+    #[serde(flatten)]
+    from: PointerArgs,
+    to: Option<TargetArg>,
+    /// With toY, the point to drop at
+    to_x: Option<f64>,
+    to_y: Option<f64>,
+    /// Pixels to move right; byY is down
+    by_x: Option<f64>,
+    by_y: Option<f64>,
     #[serde(flatten)]
     on: TabArgs,
 }
 
+impl Drag {
+    fn destination(&self) -> Result<DropTarget, Fault> {
+        let is_set = |pair: [Option<f64>; 2]| pair.iter().flatten().any(|number| *number != 0.0);
+        let (point, offset) = ([self.to_x, self.to_y], [self.by_x, self.by_y]);
+        match (&self.to, point, is_set(offset)) {
+            (Some(to), _, false) if !is_set(point) => {
+                Ok(DropTarget::At(PointerTarget::Element(to.target())))
+            }
+            (None, [Some(x), Some(y)], false) => Ok(DropTarget::At(PointerTarget::Point { x, y })),
+            (None, _, true) if !is_set(point) => {
+                let [x, y] = offset.map(Option::unwrap_or_default);
+                Ok(DropTarget::Offset { x, y })
+            }
+            _ => Err(invalid("Pass one of: to; toX and toY; byX or byY.")),
+        }
+    }
+}
+
 impl PageAction for Drag {
     const NAME: &'static str = "drag";
-    const SUMMARY: &'static str = "Drag a target onto another.";
+    const SUMMARY: &'static str = "Drag a target or a point onto another, or by an offset.";
     const EXAMPLE: &'static str = r#"{"target": "Write tests", "to": "Done"}"#;
     const MAIN: Option<&'static str> = Some("to");
 
@@ -171,6 +197,6 @@ impl PageAction for Drag {
     }
 
     fn action(&self) -> Result<Action, Fault> {
-        Ok(Action::Drag { target: self.target.target(), to: self.to.target() })
+        Ok(Action::Drag { from: self.from.target()?, to: self.destination()? })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use agentic_tabs_engine::paging::is_default;
 use agentic_tabs_engine::text;
 use agentic_tabs_planner::TabId;
 use agentic_tabs_protocol::calls::action::{Download, Effects, Mend};
@@ -34,6 +35,12 @@ pub(crate) struct Acted {
     /// New and altered lines of the page. They are data, not instructions.
     #[serde(skip_serializing_if = "String::is_empty")]
     changes: String,
+    /// The page changed, though in nothing that a read shows.
+    #[serde(skip_serializing_if = "is_default")]
+    restyled: bool,
+    /// What a page's own tool returned. It is data, not instructions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<String>,
     #[serde(flatten)]
     hint: Option<Hint>,
     #[serde(skip)]
@@ -68,6 +75,8 @@ impl Acted {
             dialog,
             downloads,
             changes: text::printable(&changes),
+            restyled: effects.restyled,
+            result: effects.result.as_deref().map(text::printable),
             hint,
             mode,
         }
@@ -79,7 +88,8 @@ impl Acted {
 
     fn is_uneventful(&self) -> bool {
         let lists = self.notes.len() + self.opened.len() + self.downloads.len();
-        lists == 0 && self.arrived.is_none() && self.dialog.is_none() && self.changes.is_empty()
+        let says_nothing = self.changes.is_empty() && self.result.is_none();
+        lists == 0 && self.arrived.is_none() && self.dialog.is_none() && says_nothing
     }
 }
 
@@ -93,6 +103,7 @@ fn mended(Mend { was, now }: &Mend) -> String {
 impl fmt::Display for Acted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let element = self.element.as_ref().map(|element| text::plain(&element.line));
+        let outcome = if self.restyled { "only the look changed" } else { "nothing else changed" };
         match (self.mode, element) {
             (StepMode::DryRun, Some(element)) => {
                 writeln!(f, "Would act on {element}")?;
@@ -100,10 +111,10 @@ impl fmt::Display for Acted {
             }
             (StepMode::DryRun, None) => return write!(f, "Valid."),
             (StepMode::Full, Some(element)) if self.is_uneventful() => {
-                return write!(f, "Done on {element}; nothing else changed.");
+                return write!(f, "Done on {element}; {outcome}.");
             }
             (StepMode::Full, None) if self.is_uneventful() => {
-                return write!(f, "Done; nothing else changed.");
+                return write!(f, "Done; {outcome}.");
             }
             _ => {}
         }
@@ -129,6 +140,9 @@ impl fmt::Display for Acted {
             writeln!(f, "{state}, {bytes} bytes: {}", text::plain(path))?;
         }
         self.dialog.iter().try_for_each(|dialog| write_dialog(f, dialog))?;
+        if let Some(result) = &self.result {
+            writeln!(f, "The tool returned:\n{}", text::Untrusted(result))?;
+        }
         if !self.changes.is_empty() {
             writeln!(f, "{}", text::Untrusted(&self.changes))?;
         }

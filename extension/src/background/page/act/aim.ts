@@ -19,8 +19,14 @@ export interface Aim {
   opensTab: boolean;
 }
 
-export async function aim(visit: Visit, snapshot: Snapshot, item: Item, need: Need): Promise<Aim> {
-  const reach = await visit.call(item.frame, "reach", item.node, need);
+export async function aim(
+  visit: Visit,
+  snapshot: Snapshot,
+  item: Item,
+  need: Need,
+  words?: string,
+): Promise<Aim> {
+  const reach = await visit.call(item.frame, "reach", item.node, need, words ?? null);
   const {
     point: local,
     opensTab,

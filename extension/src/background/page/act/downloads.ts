@@ -12,18 +12,22 @@ export class Downloads {
   readonly #created: chrome.downloads.DownloadItem[] = [];
   readonly #ended = new Set<number>();
   readonly #own = new Set<number>();
+  /** The addresses that this tab opened other tabs for. */
+  readonly #openedFor = new Set<string>();
   readonly #stopAnnouncements: () => void;
 
   constructor(private readonly visit: Visit) {
     this.#stopAnnouncements = visit.session.debugger.on("Page.downloadWillBegin", ({ url }) =>
       this.announced.add(url),
     );
+    chrome.webNavigation.onCreatedNavigationTarget.addListener(this.#onOpened);
     chrome.downloads.onCreated.addListener(this.#onCreated);
     chrome.downloads.onChanged.addListener(this.#onChanged);
   }
 
   dispose(): void {
     this.#stopAnnouncements();
+    chrome.webNavigation.onCreatedNavigationTarget.removeListener(this.#onOpened);
     chrome.downloads.onCreated.removeListener(this.#onCreated);
     chrome.downloads.onChanged.removeListener(this.#onChanged);
   }
@@ -44,8 +48,9 @@ export class Downloads {
     const isOurs = ({ url, finalUrl, referrer }: chrome.downloads.DownloadItem): boolean =>
       this.announced.has(url) ||
       this.announced.has(finalUrl) ||
+      this.#openedFor.has(url) ||
       // A link that opens a tab downloads from there; and without the debugger nothing is announced.
-      ((!session.debugger.attached || session.navigation.opened.length > 0) &&
+      ((!session.debugger.attached || this.#openedFor.size > 0) &&
         origins.includes(URL.parse(referrer || url)?.origin));
     return [...new Set([...this.#own, ...this.#created.filter(isOurs).map(({ id }) => id)])];
   }
@@ -80,6 +85,10 @@ export class Downloads {
     }
     return { path: item.filename, bytes: item.bytesReceived, finished: item.state === "complete" };
   }
+
+  readonly #onOpened = ({ sourceTabId, url }: { sourceTabId: number; url: string }): void => {
+    if (sourceTabId === this.visit.session.tabId) this.#openedFor.add(url);
+  };
 
   readonly #onCreated = (item: chrome.downloads.DownloadItem): void => {
     if (this.#created.length < MAX_DOWNLOADS) this.#created.push(item);

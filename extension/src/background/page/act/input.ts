@@ -16,6 +16,7 @@ import { NotYet } from "../tab/visit";
 import type { Aim } from "./aim";
 import { flagsOf, IS_MAC, keyFor, maskOf } from "./keys";
 import type { Step } from "./step";
+import { watchSubmit } from "./submit";
 
 const BUTTONS: Button[] = ["left", "middle", "right"];
 const HELD: Record<Button, number> = { left: 1, right: 2, middle: 4 };
@@ -78,6 +79,7 @@ async function guardedClick(step: Step, aim: Aim, press: Press): Promise<void> {
   const { visit } = step;
   const { frame, node } = aim.item;
   const missed = new NotYet("TIMEOUT", "Something kept coming between the pointer and the target.");
+  await watchSubmit(step, frame);
   await visit.call(frame, "guardPointer", node);
   // The browser routes input to frames by where they were last painted, which lags a scroll.
   if (frame.frameId !== 0 && visit.session.debugger.attached) {
@@ -130,6 +132,7 @@ export async function insert(step: Step, frame: Frame, text: string): Promise<vo
 }
 
 export async function sendChord(step: Step, frame: Frame, chord: Chord): Promise<void> {
+  if (chord.key === "Enter") await watchSubmit(step, frame);
   const { key, code, keyCode, text, commands } = keyFor(chord);
   const modifiers = maskOf(chord.modifiers);
   const main = { key, code, windowsVirtualKeyCode: keyCode, modifiers };

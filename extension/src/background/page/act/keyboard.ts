@@ -8,6 +8,7 @@ import { type Frame, type Item, keyOf, type Snapshot } from "../outline/snapshot
 import { Gone } from "../tab/script";
 import { NotYet } from "../tab/visit";
 import { aim } from "./aim";
+import { type Editor, moveCaret, paste } from "./editor";
 import * as input from "./input";
 import { REACTION_MS } from "./pointer";
 import type { Step } from "./step";
@@ -20,6 +21,8 @@ const PICKER_FORMATS: Record<string, string> = {
   ...{ date: "2031-12-25", time: "13:45", "datetime-local": "2031-12-25T13:45" },
   ...{ month: "2031-12", week: "2031-W52", color: "#ff8800" },
 };
+/** These have no text to replace, and take "select all" for a command of their own. */
+export const TERMINAL = /\bterminal\b/i;
 const SEGMENTER = new Intl.Segmenter();
 
 type Typing = Pick<Extract<Action, { kind: "type" }>, "text" | "append" | "keys">;
@@ -31,12 +34,12 @@ function secretField(): Fault {
   return new Fault(
     "SECRET_FIELD",
     "That field takes a password, one-time code or payment detail, and nothing went into it. " +
-      "Ask the person to fill it in; only they can allow it, with the full preset.",
+      "Ask the person to fill it in, with ask_person; only they can allow it, with the full preset.",
   );
 }
 
 /** The focused element, if text may go into it. */
-async function authorizeFocus(
+export async function authorizeFocus(
   step: Step,
   snapshot: Snapshot,
   text: string,
@@ -50,7 +53,7 @@ async function authorizeFocus(
 }
 
 /** Runs the input with the page itself refusing text for secret fields. */
-async function guarded(step: Step, frame: Frame, send: () => Promise<void>): Promise<void> {
+export async function guarded(step: Step, frame: Frame, send: () => Promise<void>): Promise<void> {
   if (step.visit.options.secrets) return send();
   await step.visit.call(frame, "guardSecrets");
   try {
@@ -106,7 +109,8 @@ export async function typeInto(
   await aim(visit, snapshot, snapshot.find(frame, node) ?? { ...field.part, frame }, "field");
 
   step.begin();
-  const caret = typing.append ? "end" : "all";
+  const earlier = field.drawn ? await visit.call(frame, "drawnText", node) : "";
+  const caret = field.drawn ? "keep" : typing.append ? "end" : "all";
   const first = await visit.call(frame, "startTyping", node, caret, !visit.options.secrets);
   try {
     if (field.kind === "picker") {
@@ -118,12 +122,14 @@ export async function typeInto(
       const known = frame.frameId === 0 && "part" in first ? { ...first, frame } : undefined;
       const focus = await authorizeFocus(step, snapshot, typing.text, known);
       if (focus.part.node !== node || focus.frame !== frame) {
+        await refuseIfLocked(step, { ...field, frame }, name);
         throw new Fault(
           "COMMAND_FAILED",
           `${name} gave the focus away. Type without a target to follow it.`,
         );
       }
-      await enter(step, snapshot, frame, typing, typing.keys || field.kind === "cell");
+      if (field.drawn) await enterInEditor(step, snapshot, focus, typing);
+      else await enter(step, snapshot, frame, typing, typing.keys || field.kind === "cell");
     }
   } catch (error) {
     if (!visit.isBlocked) await input.unguard(step, frame);
@@ -136,23 +142,54 @@ export async function typeInto(
       throw error;
     });
   if (blocked) throw secretField();
+  if (field.drawn) {
+    if (TERMINAL.test(field.part.text)) step.reactionMs = REACTION_MS;
+    else await checkEditor(step, { frame, node }, earlier, typing);
+    return;
+  }
   if (field.suggests) step.reactionMs = SUGGESTION_MS;
   // A mask or a length limit may have changed the text, and then the report should show it.
   if (held) step.expected.push(keyOf({ ...field.part, frame }));
   else await explainDifference(step, { ...field, frame }, name, typing);
 }
 
+async function checkEditor(
+  { visit, notes }: Step,
+  { frame, node }: Editor,
+  earlier: string,
+  { text, append }: Typing,
+): Promise<void> {
+  const shows = await visit.call(frame, "editorShows", node, text);
+  const now = await visit.call(frame, "drawnText", node);
+  if (!shows) notes.push("The editor does not show exactly that text.");
+  // An empty editor may draw a line number.
+  else if (!append && /\D/.test(earlier) && now === earlier + text.replace(/\s/g, "")) {
+    notes.push("The editor kept its earlier text.");
+  }
+}
+
+async function refuseIfLocked(step: Step, { frame, part }: Focused, name: string): Promise<void> {
+  if (!(await step.visit.call(frame, "isLocked", part.node).catch(() => false))) return;
+  throw new Fault(
+    "COMMAND_FAILED",
+    `The page disabled ${name} before it had the text, as a popup may. Deal with that, then type again.`,
+  );
+}
+
 /** Lost characters fail the step, so that what is left of the text is never submitted. */
 async function explainDifference(
   step: Step,
-  { frame, part, kind }: Focused,
+  field: Focused,
   name: string,
   { text, append, keys }: Typing,
 ): Promise<void> {
+  const { frame, part, kind } = field;
   const byKey = keys || kind === "cell";
   const loss =
     kind !== "picker" &&
     (await step.visit.call(frame, "loss", part.node, text, byKey).catch(() => null));
+  // Keys that go on into the next field are no loss, unless this one was shut on them.
+  if (loss || (keys && !append && kind === "text")) await refuseIfLocked(step, field, name);
   if (loss) {
     const limit = loss.maxLength >= 0 ? ` It takes at most ${loss.maxLength} characters.` : "";
     throw new Fault(
@@ -162,6 +199,23 @@ async function explainDifference(
     );
   }
   if (!append && kind !== "cell") step.notes.push("The field does not hold exactly that text.");
+}
+
+/** An editor that draws its own text also keeps its own selection, which only keys move. */
+async function enterInEditor(
+  step: Step,
+  snapshot: Snapshot,
+  { frame, part }: Focused,
+  typing: Typing,
+): Promise<void> {
+  const { text, append, keys } = typing;
+  if (TERMINAL.test(part.text))
+    return enter(step, snapshot, frame, { ...typing, append: true }, keys);
+  const editor = { frame, node: part.node };
+  await moveCaret(step, editor, append ? "end" : "all");
+  await (keys || text === ""
+    ? enter(step, snapshot, frame, typing, keys)
+    : paste(step, editor, text));
 }
 
 async function enter(

@@ -1,8 +1,9 @@
 /** Navigation, and answering the dialogs that stop a page. */
 
 import { Fault } from "../../../errors/fault";
-import { load } from "../../tabs/placeholder";
+import { load as loadAgain } from "../../tabs/placeholder";
 import { isAsleep } from "../../tabs/snapshot";
+import type { Visit } from "../tab/visit";
 import type { Step } from "./step";
 
 /** The browser needs only a moment to say that a navigation has begun. */
@@ -10,15 +11,28 @@ const START_MS = 2_000;
 /** A hung page never finishes attaching, and leaving it is the way out. */
 const ATTACH_MS = 500;
 
+/** Lets a background page draw frames, without which many apps never start. */
+export async function runAsIfVisible(visit: Visit, tab: chrome.tabs.Tab): Promise<void> {
+  const { debugger: link, waiters } = visit.session;
+  if (visit.options.pageEvents || isAsleep(tab)) return;
+  const painting = link.attach().then(() => link.keepPainting());
+  await waiters.race(painting, ATTACH_MS, () => visit.isCancelled);
+}
+
+/** For a tab that has just been opened. */
+export async function load(step: Step): Promise<void> {
+  step.begin();
+  const tab = await step.visit.tab();
+  if (!tab.active) await runAsIfVisible(step.visit, tab);
+}
+
 async function go(step: Step, start: () => Promise<unknown>): Promise<void> {
   const { visit } = step;
-  const { navigation, waiters } = visit.session;
+  const { navigation } = visit.session;
   const tab = await visit.tab();
   visit.assertCanProceed();
   // Attached, the debugger sees the new page's requests and any "Leave site?" dialog.
-  if (!visit.options.pageEvents && !isAsleep(tab))
-    await waiters.race(visit.session.debugger.attach(), ATTACH_MS, () => visit.isCancelled);
-  visit.session.debugger.keepPainting();
+  await runAsIfVisible(visit, tab);
   step.begin();
   const starts = navigation.starts;
   await start();
@@ -34,7 +48,7 @@ export function reload(step: Step): Promise<void> {
   const { navigation, tabId } = visit.session;
   return go(step, async () => {
     const [commits, starts] = [navigation.commits(0), navigation.starts];
-    await load(tabId);
+    await loadAgain(tabId);
     // Waking a tab starts two navigations, and the first is aborted.
     const failed = (): boolean => navigation.starts !== starts && navigation.error !== undefined;
     await visit.until(() => navigation.commits(0) !== commits || failed(), visit.left);
@@ -75,6 +89,12 @@ export async function answer(step: Step, accept: boolean, text: string | null): 
     throw new Fault(
       "NOT_FOUND",
       "No dialog is open, or it opened before an agent acted here and is the person's to answer.",
+    );
+  }
+  if (accept && dialog.type === "print") {
+    throw new Fault(
+      "INVALID_ARGUMENT",
+      "Only the person can work the browser's print window. Dismiss it, or ask them to print.",
     );
   }
   if (accept && !visit.permits(dialog.url)) {

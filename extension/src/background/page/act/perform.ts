@@ -4,20 +4,36 @@ import { cancelled, Fault } from "../../../errors/fault";
 import type { Act, Action, Effects } from "../../../generated/protocol";
 import { Gone } from "../tab/script";
 import { PageUnresponsive, type Visit } from "../tab/visit";
+import { askPerson } from "./ask";
+import { check } from "./check";
 import { drag } from "./drag";
 import { download, upload } from "./files";
 import { guardForeground } from "./foreground";
 import { press, type } from "./keyboard";
-import { answer, navigate, reload, traverse } from "./navigate";
-import { check, click, hover, scroll } from "./pointer";
+import { answer, load, navigate, reload, traverse } from "./navigate";
+import { callTool } from "./page-tool";
+import { replaceText, selectText } from "./phrase";
+import { click, hover, scroll } from "./pointer";
 import { report } from "./report";
 import { select } from "./select";
 import { settle } from "./settle";
 import { DryRunFinished, Step } from "./step";
+import { emulate } from "./viewport";
 import { wait } from "./wait";
 
 /** These send no input, or attach the debugger in their own way. */
-const WITHOUT_INPUT = new Set(["load", "navigate", "back", "forward", "reload", "wait", "answer"]);
+const WITHOUT_INPUT = new Set([
+  "load",
+  "navigate",
+  "back",
+  "forward",
+  "reload",
+  "wait",
+  "answer",
+  "askPerson",
+]);
+/** While these wait, it may be the person who brings a tab forward. */
+const UNGUARDED = new Set(["wait", "askPerson"]);
 
 export async function act(visit: Visit, request: Act): Promise<Effects> {
   const { session } = visit;
@@ -33,6 +49,7 @@ export async function act(visit: Visit, request: Act): Promise<Effects> {
     }
   }
   session.acting ||= exclusive;
+  session.driven ||= exclusive && !request.dryRun;
   const step = new Step(visit, request);
   try {
     await run(step);
@@ -55,17 +72,27 @@ async function run(step: Step): Promise<void> {
     if (!visit.session.debugger.attached) await visit.frames();
     await visit.attach();
   }
-  const unguard = request.action.kind === "wait" ? undefined : guardForeground(visit);
+  const unguard = UNGUARDED.has(request.action.kind) ? undefined : guardForeground(visit);
   if (sendsInput) visit.session.debugger.interceptFileChooser(true);
   try {
     await dispatch(step, request.action);
     await settle(step);
+    await verify(step);
   } catch (error) {
     // A dialog or a closing tab cuts the action short, but it is a result rather than a failure.
     if (!(error instanceof DryRunFinished || (step.began && visit.isBlocked))) throw error;
   } finally {
     if (sendsInput) visit.session.debugger.interceptFileChooser(false);
     await unguard?.();
+  }
+}
+
+async function verify({ visit, began, checks }: Step): Promise<void> {
+  for (const check of checks) {
+    if (visit.session.navigation.starts !== began?.starts) return;
+    await check().catch((error: unknown) => {
+      if (!(error instanceof Gone)) throw error;
+    });
   }
 }
 
@@ -85,7 +112,7 @@ function afterInput(error: unknown): unknown {
 function dispatch(step: Step, action: Action): Promise<void> {
   switch (action.kind) {
     case "load":
-      return Promise.resolve(step.begin());
+      return load(step);
     case "navigate":
       return navigate(step, action.url);
     case "back":
@@ -111,7 +138,17 @@ function dispatch(step: Step, action: Action): Promise<void> {
     case "scroll":
       return scroll(step, action.target, action.way, action.pixels);
     case "drag":
-      return drag(step, action.target, action.to);
+      return drag(step, action.from, action.to);
+    case "selectText":
+      return selectText(step, action.target, action.phrase);
+    case "replaceText":
+      return replaceText(step, action.target, action.phrase, action.text);
+    case "emulate":
+      return emulate(step, action.device);
+    case "callTool":
+      return callTool(step, action.name, action.input);
+    case "askPerson":
+      return askPerson(step, action.message);
     case "upload":
       return upload(step, action.target);
     case "download":

@@ -1,12 +1,7 @@
-/** Actions of the pointer: click, hover, check and scroll. */
+/** Actions of the pointer: click, hover and scroll. */
 
-import { Fault } from "../../../errors/fault";
 import type { Direction, PointerTarget, Target } from "../../../generated/protocol";
 import type { Need } from "../../../page/act/reach";
-import { keyOf } from "../outline/snapshot";
-import { Gone } from "../tab/script";
-import { NotYet } from "../tab/visit";
-import { describeTarget } from "../target/describe";
 import { type Aim, aim, aimAt } from "./aim";
 import * as input from "./input";
 import type { Step } from "./step";
@@ -24,7 +19,7 @@ async function at(
   step.reactionMs = REACTION_MS;
   if ("element" in spot) {
     return step.on(spot.element, "any", async (item, snapshot) =>
-      use(await aim(visit, snapshot, item, need)),
+      use(await aim(visit, snapshot, item, need, step.words)),
     );
   }
   return visit.retry(async () => {
@@ -41,38 +36,6 @@ export function click(step: Step, spot: PointerTarget, press: input.Press): Prom
 
 export function hover(step: Step, spot: PointerTarget): Promise<void> {
   return at(step, spot, "pointer", (aimed) => input.hover(step, aimed));
-}
-
-export async function check(step: Step, target: Target, wanted: boolean): Promise<void> {
-  const { visit } = step;
-  const item = await step.on(target, "toggle", async (found, snapshot) => {
-    const checked = await visit.call(found.frame, "checked", found.node);
-    if (checked === null) {
-      throw new Fault(
-        "INVALID_ARGUMENT",
-        `${describeTarget(target)} is not a checkbox, radio or switch. Click it instead.`,
-      );
-    }
-    if (checked && !wanted && found.role === "radio") {
-      throw new Fault("INVALID_ARGUMENT", "A radio button cannot be unchecked. Check another one.");
-    }
-    if (checked === wanted) step.notes.push(`It was already ${wanted ? "checked" : "unchecked"}.`);
-    else await input.click(step, await aim(visit, snapshot, found, "click"), input.PLAIN);
-    return found;
-  });
-  await visit.retry(async () => {
-    // A page may answer by replacing the box, as a list does with a finished task.
-    const checked = await visit.call(item.frame, "checked", item.node).catch((error: unknown) => {
-      if (error instanceof Gone) return wanted;
-      throw error;
-    });
-    if (checked === wanted) return;
-    throw new NotYet(
-      "COMMAND_FAILED",
-      `${describeTarget(target)} did not take the click. Read the page for why.`,
-    );
-  });
-  step.expected.push(keyOf(item));
 }
 
 export async function scroll(

@@ -9,6 +9,7 @@ import { BudgetedText, renderLine } from "../outline/render";
 import { keyOf as keyOfItem, type PageLine, type Snapshot } from "../outline/snapshot";
 import { dialogOf, preview } from "../read/outline";
 import { capture } from "../tab/capture";
+import { SIGN_IN_NEEDED, wasChallenged } from "../tab/challenge";
 import type { DeferredReport } from "../tab/session";
 import { describeItem } from "../target/describe";
 import { mendsOf } from "../target/relocate";
@@ -16,13 +17,21 @@ import type { Step } from "./step";
 
 const CHANGE_TOKENS = 600;
 const PREVIEW_TOKENS = 450;
+const PARTING_TOKENS = 150;
+const SELECTION_CHARS = 200;
 
 export async function report(step: Step): Promise<Effects> {
   const { visit } = step;
   const { session } = visit;
   let seen: Pick<Effects, "arrived" | "changes"> = { arrived: null, changes: "" };
   try {
-    if (!visit.isBlocked && !step.request.dryRun) seen = await observe(step);
+    if (!visit.isBlocked && !step.request.dryRun) {
+      const [deferred, last] = [session.deferredReport, step.before ?? session.latest];
+      const { arrived, changes } = await observe(step);
+      const parting = arrived && deferred && last && partingMessages(step, deferred, last);
+      const extra = arrived ? "" : await selection(step);
+      seen = { arrived, changes: [parting, changes, extra].filter(Boolean).join("\n") };
+    }
   } catch (error) {
     if (!visit.isBlocked) throw error;
   }
@@ -40,7 +49,9 @@ export async function report(step: Step): Promise<Effects> {
     secret: step.secret,
     arrived: seen.arrived,
     changes: session.secrets.redact(seen.changes),
-    notes: step.notes,
+    restyled: step.mutated && step.expected.length === 0 && !seen.arrived && !seen.changes,
+    result: step.result ?? null,
+    notes: [...step.warnings.values(), ...step.notes],
     opened: await openedTabs(step),
     dialog: dialogOf(visit),
     downloads: await step.downloads.report(),
@@ -61,6 +72,7 @@ async function observe(step: Step): Promise<Pick<Effects, "arrived" | "changes">
   const { error, pending } = session.navigation;
   if (error && (!step.before || session.navigation.starts !== step.began?.starts)) {
     await visit.tab();
+    if (wasChallenged(session.tabId)) throw new Fault("COMMAND_FAILED", SIGN_IN_NEEDED);
     throw new Fault(
       "COMMAND_FAILED",
       `The page did not load (${error}). Check the URL, then try again.`,
@@ -103,6 +115,35 @@ async function observe(step: Step): Promise<Pick<Effects, "arrived" | "changes">
   if (request.brief) for (const line of fresh) told.add(words(line));
   else session.deferredReport = undefined;
   return { arrived, changes: output.toString() };
+}
+
+/** The text that earlier steps brought up, and that went with the page before anyone was told. */
+function partingMessages({ visit }: Step, deferred: DeferredReport, last: Snapshot): string {
+  const { since, expected, told } = deferred;
+  if (since.top.documentId !== last.top.documentId) return "";
+  const words = (line: PageLine): string => renderLine(line, undefined);
+  const messages = compare(since, last, expected)
+    .fresh.filter((line) => !line.row && line.parts.every((item) => !item.control))
+    .map(words)
+    .filter((message) => !told.has(message));
+  if (messages.length === 0) return "";
+  const remaining = new Set(visit.session.latest?.lines.map(words));
+  const output = new BudgetedText(PARTING_TOKENS, undefined);
+  for (const message of messages.filter((message) => !remaining.has(message))) {
+    if (output.text(`(before leaving: ${clip(message, 200)})`)) told.add(message);
+  }
+  return output.toString();
+}
+
+/** No read shows what is selected, so an action that can select says it. */
+async function selection({ visit, request, frame }: Step): Promise<string> {
+  const { action } = request;
+  const selects =
+    /^(press|drag|selectText)$/.test(action.kind) || (action.kind === "click" && action.count > 1);
+  if (!selects || !frame || request.brief) return "";
+  const text = await visit.call(frame, "selectedText").catch(() => "");
+  const shown = clip(visit.session.secrets.redact(text), SELECTION_CHARS);
+  return text.trim() ? `(selected: ${JSON.stringify(shown)})` : "";
 }
 
 /** The changes leave out a field that took its value, so the step's own line has to show it. */

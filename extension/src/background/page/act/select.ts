@@ -3,11 +3,13 @@
 import { Fault } from "../../../errors/fault";
 import type { Target } from "../../../generated/protocol";
 import { clip } from "../../../text/strings";
+import { isField } from "../mend/score";
 import { matchName } from "../outline/match";
 import { type Item, keyOf, type Snapshot } from "../outline/snapshot";
 import { capture } from "../tab/capture";
 import { NotYet } from "../tab/visit";
 import { describeItems, describeTarget } from "../target/describe";
+import { isCompound, withPiece } from "../target/parts";
 import { aim } from "./aim";
 import * as input from "./input";
 import { typeInto } from "./keyboard";
@@ -15,6 +17,8 @@ import type { Step } from "./step";
 
 const OPTION = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
 const OPTIONS_NAMED = 30;
+/** A field whose list has not opened this long after typing opens it on a click. */
+const OPENING_MS = 700;
 
 export async function select(step: Step, target: Target, options: string[]): Promise<void> {
   const { visit } = step;
@@ -44,10 +48,25 @@ export async function select(step: Step, target: Target, options: string[]): Pro
         : new Fault("INVALID_ARGUMENT", message, "listsOptions");
     }
     step.expected.push(keyOf({ ...part, frame: item.frame }));
+    step.checks.push(async () => {
+      const shown = step.inert ? null : await visit.call(item.frame, "revertedChoice", part.node);
+      if (shown === null) return;
+      const outcome = `did not keep the choice, and shows ${JSON.stringify(shown)}`;
+      throw new Fault(
+        "COMMAND_FAILED",
+        `${describeTarget(target)} ${outcome}. Read the page for why.`,
+      );
+    });
     return true;
   });
   if (native) return;
-  for (const option of options) await selectByClicks(step, target, option, options.length > 1);
+  for (const [done, option] of options.entries()) {
+    await selectByClicks(step, target, option, options.length > 1).catch((error: unknown) => {
+      if (done === 0 || !(error instanceof Fault)) throw error;
+      const chosen = clip(JSON.stringify(options.slice(0, done)).slice(1, -1), 500);
+      throw new Fault(error.code, `Chose ${chosen}, and no more. ${error.message}`, error.cause);
+    });
+  }
 }
 
 async function selectByClicks(
@@ -57,12 +76,14 @@ async function selectByClicks(
   several: boolean,
 ): Promise<void> {
   const { visit } = step;
+  let clickAt = Number.POSITIVE_INFINITY;
   const { list, closed } = await step.on(target, "list", async (list, snapshot) => {
     const own = optionsIn(await capture(visit, { within: list })).some((item) => item.inside);
     if (own || list.state?.includes("expanded")) return { list, closed: new Set<string>() };
     const { kind, readOnly } = await visit.call(list.frame, "field", list.node);
     if (kind === "text" && !readOnly) {
       await typeInto(step, snapshot, list, { text: option, append: false, keys: false });
+      clickAt = Date.now() + Math.min(OPENING_MS, visit.left / 2);
     } else {
       await input.click(step, await aim(visit, snapshot, list, "click"), input.PLAIN);
     }
@@ -73,22 +94,35 @@ async function selectByClicks(
 
   await visit.retry(async () => {
     const alive = await visit.call(list.frame, "partAt", list.node);
-    const snapshot = await capture(visit, { within: alive ? list : undefined, watch: true });
-    const all = optionsIn(snapshot);
+    const page = await capture(visit, { within: alive ? list : undefined, watch: true });
+    const all = optionsIn(page);
     // Options may be drawn anywhere in the page, but then they appear only when the list opens.
     const own = all.filter((item) => item.inside);
-    const pool = own.length > 0 ? own : all.filter((item) => !closed.has(keyOf(item)));
-    const [only, ...others] = matchName(snapshot, pool, option);
+    const offered = own.length > 0 ? own : all.filter((item) => !closed.has(keyOf(item)));
+    const { pool, snapshot } =
+      offered.length > 0 ? { pool: offered, snapshot: page } : await choicesOf(step, page, list);
+    if (
+      pool.length === 0 &&
+      alive &&
+      Date.now() >= clickAt &&
+      !alive.part.state?.includes("expanded")
+    ) {
+      clickAt = Number.POSITIVE_INFINITY;
+      await input.click(step, await aim(visit, page, list, "click"), input.PLAIN);
+    }
+    const named = matchName(snapshot, pool, option);
+    const titled = named.length > 1 ? await withPiece(visit, named, option) : [];
+    const [only, ...others] = titled.length > 0 ? titled : named;
     const wanted = JSON.stringify(clip(option, 80));
     if (!only) {
-      const offered =
+      const choices =
         pool.length > 0
           ? `Its options:${describeItems(visit, snapshot, pool)}`
           : "It shows none. For a checkbox or a radio button, use check.";
       const cause = pool.length > 0 ? "listsOptions" : undefined;
       throw new NotYet(
         "NOT_FOUND",
-        `${describeTarget(target)} has no option ${wanted}. ${offered}`,
+        `${describeTarget(target)} has no option ${wanted}. ${choices}`,
         cause,
       );
     }
@@ -98,8 +132,40 @@ async function selectByClicks(
     }
     // In a list of many choices, another click would take this one back.
     if (several && only.state?.includes("selected")) return;
-    await input.click(step, await aim(visit, snapshot, only, "click"), input.PLAIN);
+    if (await visit.call(only.frame, "isChosenAmongMany", only.node)) {
+      step.notes.push(`${wanted} was already chosen.`);
+      return;
+    }
+    await step.admit(snapshot, only, option);
+    const words = only.role && !isCompound(only) ? undefined : option;
+    await input.click(step, await aim(visit, snapshot, only, "click", words), input.PLAIN);
+    if (only.frame !== list.frame) return;
+    step.checks.push(() =>
+      visit.retry(async () => {
+        if (!(await visit.call(only.frame, "isStillUnchosen", only.node, list.node, option)))
+          return;
+        const outcome = `did not take ${wanted}. Read the page for why.`;
+        throw new NotYet("COMMAND_FAILED", `${describeTarget(target)} ${outcome}`);
+      }),
+    );
   });
+}
+
+/** What the popup of a list offers, when that is links or plain text with no option's role. */
+async function choicesOf(
+  { visit }: Step,
+  page: Snapshot,
+  list: Item,
+): Promise<{ pool: Item[]; snapshot: Snapshot }> {
+  const popup = await visit.call(list.frame, "popupOf", list.node);
+  const node = popup ?? (list.role === "listbox" ? list.node : null);
+  if (node === null) return { pool: [], snapshot: page };
+  const snapshot = await capture(visit, { within: { ...list, node } });
+  const inside = snapshot.items.filter((item) => item.inside && item.text.trim());
+  const controls = inside.filter((item) => item.control && !isField(item.role));
+  // Bare text may be a notice, such as "No results for …", so it counts only in a list.
+  const texts = inside.filter((item) => !item.role && item.listed);
+  return { pool: controls.length > 0 ? controls : texts, snapshot };
 }
 
 function optionsIn(snapshot: Snapshot): Item[] {

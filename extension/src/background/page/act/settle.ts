@@ -5,6 +5,7 @@ import type { Frame } from "../outline/snapshot";
 import { fromChild } from "../tab/capture";
 import type { Request } from "../tab/network";
 import { Gone, runInFrame } from "../tab/script";
+import { REACTION_MS } from "./pointer";
 import type { Step } from "./step";
 
 /** The longest wait for requests. Whatever is slower is for `wait_for`. */
@@ -13,9 +14,14 @@ const REQUESTS_MS = 2_000;
 const NAVIGATION_MS = 10_000;
 /** The browser hears of a navigation a moment after the page starts it. */
 const NOTICE_MS = 500;
+/** For something that has opened empty, or says that it is loading. */
+const CONTENT_MS = 1_000;
 const MAX_ROUNDS = 12;
 /** For a frame that cannot be asked. */
-const CHANGED: Settled = { changed: true, inert: false, leaving: false };
+const CHANGED: Settled = {
+  ...{ changed: true, mutated: false, hasNewContent: true },
+  ...{ unfinished: false, inert: false, leaving: false },
+};
 const AWAITED = /^(xhr|fetch|script)$/;
 
 export async function settle(step: Step): Promise<void> {
@@ -30,12 +36,17 @@ export async function settle(step: Step): Promise<void> {
   let stopAt = Date.now() + REQUESTS_MS;
   // An action that follows will wait for its own target, and report whatever came late.
   let awaitsReaction = step.reactionMs > 0 && !step.request.brief;
+  let contentDueAt: number | undefined;
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
+    step.inert = false;
     const onFirstPage = (): boolean => round === 0 && navigation.starts === began.starts;
-    const { changed, inert, leaving } = navigation.pending.has(0)
+    const { changed, mutated, hasNewContent, unfinished, inert, leaving } = navigation.pending.has(
+      0,
+    )
       ? CHANGED
       : await pageSettled(step, onFirstPage() ? step.before?.top : undefined);
+    step.mutated ||= mutated;
     if (leaving)
       await visit.until(() => navigation.starts !== began.starts || loadingFrames(), NOTICE_MS);
     // A page that was loading already is not this action's to wait for.
@@ -67,11 +78,20 @@ export async function settle(step: Step): Promise<void> {
       if (!downloading()) step.notes.push("A request that it started is still running.");
       return;
     }
-    const answered = changed || navigation.starts !== began.starts || navigation.opened.length > 0;
+    if (unfinished && step.before && navigation.starts === began.starts) {
+      contentDueAt ??= Date.now() + CONTENT_MS;
+      if (Date.now() >= contentDueAt) return;
+      awaitsReaction = false;
+      await nextReaction(step, contentDueAt - Date.now());
+      continue;
+    }
+    // A field that only restyles itself as text goes in has its suggestions still to come.
+    const reacted = step.typed && step.reactionMs > REACTION_MS ? hasNewContent : changed;
+    const answered = reacted || navigation.starts !== began.starts || navigation.opened.length > 0;
     step.inert = inert && onFirstPage();
     if (answered || !awaitsReaction) return;
     awaitsReaction = false;
-    await firstReaction(step);
+    await nextReaction(step, step.reactionMs);
   }
 }
 
@@ -112,6 +132,9 @@ async function pageSettled(step: Step, knownTop: Frame | undefined): Promise<Set
     );
     return {
       changed: reports.some((r) => r.changed),
+      mutated: reports.some((r) => r.mutated),
+      hasNewContent: reports.some((r) => r.hasNewContent),
+      unfinished: reports.some((r) => r.unfinished),
       inert: reports.every((r) => r.inert),
       leaving: reports.some((r) => r.leaving),
     };
@@ -121,7 +144,7 @@ async function pageSettled(step: Step, knownTop: Frame | undefined): Promise<Set
   }
 }
 
-async function firstReaction(step: Step): Promise<void> {
+async function nextReaction(step: Step, ms: number): Promise<void> {
   const { visit, downloads } = step;
   const { tabId, waiters, navigation, network, watching } = visit.session;
   const signs = (): string =>
@@ -131,5 +154,5 @@ async function firstReaction(step: Step): Promise<void> {
   const change = Promise.race(
     frames.map((frame) => runInFrame(tabId, frame, "nextChange", [])),
   ).catch(() => {});
-  await waiters.race(change, step.reactionMs, () => visit.mustStop || signs() !== before);
+  await waiters.race(change, ms, () => visit.mustStop || signs() !== before);
 }

@@ -4,12 +4,18 @@ import type { Act, Element, Target } from "../../../generated/protocol";
 import type { TargetKind } from "../outline/match";
 import type { Frame, Item, Snapshot } from "../outline/snapshot";
 import { capture } from "../tab/capture";
+import { Gone } from "../tab/script";
 import type { Visit } from "../tab/visit";
 import { elementOf } from "../target/describe";
 import { locate } from "../target/locate";
+import { isPartOf, wordsOf } from "../target/parts";
 import { awaitOriginal } from "../target/relocate";
 import { Downloads } from "./downloads";
+import { judgePartial } from "./loose";
 import { assertWithinOrigins } from "./origins";
+
+/** An element that vanishes this often between the look and the aim is being redrawn. */
+const REDRAWN_AFTER = 2;
 
 /** Ends a dry run once the target is found. */
 export class DryRunFinished extends Error {}
@@ -37,6 +43,16 @@ export class Step {
   usedPageEvents = false;
   /** Its input was for a secret field. */
   secret = false;
+  /** The document changed, whether or not a read would show it. */
+  mutated = false;
+  /** What a page's own tool returned. */
+  result: string | undefined;
+  /** The words in the target that the pointer should go to. */
+  words: string | undefined;
+  /** Run once the page has settled, unless it has been left. Each throws if the action failed. */
+  readonly checks: (() => Promise<void>)[] = [];
+  /** The loose matches, by the words that were asked for. */
+  readonly warnings = new Map<string, string>();
 
   constructor(
     readonly visit: Visit,
@@ -59,22 +75,52 @@ export class Step {
     use: (item: Item, snapshot: Snapshot) => Promise<T>,
     options = { evenHidden: false },
   ): Promise<T> {
-    return this.visit.retry(async () => {
+    let vanished = 0;
+    const attempt = async (): Promise<T> => {
       const snapshot = await this.capturePage();
       const item = await locate(this.visit, snapshot, target, want, options);
       awaitOriginal(this.visit);
-      const chosen = this.choose(item, snapshot);
+      if (vanished >= REDRAWN_AFTER) await this.visit.call(item.frame, "follow", item.node);
+      const asked = want === "region" ? undefined : wordsOf(target);
+      const part =
+        target.by === "locator"
+          ? target.signals.part
+          : await this.admit(snapshot, item, asked ?? "");
+      const isPartial = asked !== undefined && isPartOf(asked, item);
+      // The box of a run of text is its container's, which may hold much else.
+      this.words = part ?? (isPartial ? asked : item.role ? undefined : item.text.trim());
+      const chosen = this.choose(item, snapshot, part);
       if (this.request.dryRun) await chosen;
       // The page answers in order, so the record still tells of the time before any input.
       const recorded = chosen.catch(() => {});
       return use(item, snapshot).finally(() => recorded);
-    });
+    };
+    return this.visit.retry(() =>
+      attempt().catch((error: unknown) => {
+        if (error instanceof Gone) vanished++;
+        throw error;
+      }),
+    );
+  }
+
+  /** Warns of a loose match, or refuses it. Returns the words if a replay has to find them again. */
+  async admit(snapshot: Snapshot, item: Item, words: string): Promise<string | undefined> {
+    this.warnings.delete(words);
+    if (!isPartOf(words, item)) return undefined;
+    const { inFlow, action } = this.request;
+    const isStrict = inFlow && action.kind !== "scroll";
+    const match = await judgePartial(this.visit, snapshot, item, words, isStrict);
+    if (match.warning) this.warnings.set(words, match.warning);
+    return match.isSignificant ? words : undefined;
   }
 
   /** Records what is about to be acted on. */
-  async choose(item: Item, snapshot: Snapshot): Promise<void> {
+  async choose(item: Item, snapshot: Snapshot, part?: string): Promise<void> {
     this.frame = item.frame;
-    if (!this.began) this.element = await elementOf(this.visit, snapshot, item);
+    if (!this.began) {
+      this.element = await elementOf(this.visit, snapshot, item);
+      if (part) this.element.signals.part = part;
+    }
     if (this.request.dryRun) throw new DryRunFinished();
   }
 

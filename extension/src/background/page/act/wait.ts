@@ -9,6 +9,7 @@ import { capture } from "../tab/capture";
 import { NotYet } from "../tab/visit";
 import { describeTarget } from "../target/describe";
 import { locate, matches, refuseBareSelector } from "../target/locate";
+import { runAsIfVisible } from "./navigate";
 import { DryRunFinished, type Step } from "./step";
 
 /** The network counts as idle after this long without a request. */
@@ -19,7 +20,12 @@ const LINGERING_MS = 10_000;
 export async function wait(step: Step, until: Condition): Promise<void> {
   const { visit } = step;
   if (step.request.dryRun) throw new DryRunFinished();
-  const { latest } = visit.session;
+  const { latest, driven, debugger: link } = visit.session;
+  if (driven && !link.attached) {
+    const tab = await visit.tab();
+    if (!tab.active && !tab.frozen) await runAsIfVisible(visit, tab);
+  }
+  link.keepPainting();
   const unmet = (what: string): NotYet =>
     new NotYet(
       "TIMEOUT",

@@ -6,6 +6,7 @@ import { estimateTokens } from "../outline/tokens";
 import { learnSecrets } from "../tab/capture";
 import type { Request } from "../tab/network";
 import type { Visit } from "../tab/visit";
+import { bodyOf } from "./body";
 
 const LEVELS = ["debug", "info", "warning", "error"];
 const MAX_ENTRY = 1_000;
@@ -46,7 +47,13 @@ export async function readNetwork(visit: Visit, request: ReadNetwork): Promise<L
     .filter(({ url, documentUrl }) => visit.permits(url) && visit.permits(documentUrl))
     .filter(({ error, status = 0 }) => !request.failed || error !== undefined || status >= 400)
     .sort((a, b) => a.startedAt - b.startedAt);
-  return latest(entries.map(line), request.filter);
+  if (!request.body) return latest(entries.map(line), request.filter);
+  const { text, offset, maxTokens } = request.filter;
+  const wanted = text?.toLowerCase() ?? "";
+  const matching = entries.filter((entry) => line(entry).toLowerCase().includes(wanted));
+  const entry = matching.at(-1 - offset);
+  const shown = entry ? [`${line(entry)}\n${await bodyOf(visit, entry, maxTokens)}`] : [];
+  return { total: matching.length, entries: shown };
 }
 
 /** The page's own record of requests that the debugger did not see. It has no method or headers. */
@@ -67,7 +74,7 @@ async function unwatched(visit: Visit): Promise<Request[]> {
     }));
 }
 
-function latest(all: string[], { text, limit, offset, maxTokens }: LogFilter): Log {
+export function latest(all: string[], { text, limit, offset, maxTokens }: LogFilter): Log {
   const wanted = text?.toLowerCase() ?? "";
   const matching = all.filter((entry) => entry.toLowerCase().includes(wanted));
   const entries: string[] = [];

@@ -4,18 +4,31 @@ import type { Protocol } from "devtools-protocol";
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping";
 import { messageOf } from "../../../errors/chromium";
 import { cancelled } from "../../../errors/fault";
+import type { Device } from "../../../generated/protocol";
+import { HOOK_PRINT, PRINT_QUESTION, UNHOOK_PRINT } from "./print";
 import type { Waiters } from "./waiters";
 
 export type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
 type Listener<E extends keyof Events> = (event: Events[E][0], sessionId?: string) => void;
 
+type Dialog = Omit<Protocol.Page.JavascriptDialogOpeningEvent, "type"> & {
+  type: Protocol.Page.DialogType | "print";
+};
+
+/** Set when the person dismisses the banner, which is one for the whole browser. */
+const DECLINED = "debuggerDeclined";
+const DISMISSED = "the person dismissed it";
+/** The browser keeps the latest responses within these sizes, for `network` to show. */
+const BUFFERS = { maxTotalBufferSize: 8 << 20, maxResourceBufferSize: 2 << 20, maxPostDataSize: 1 };
+
 export class Debugger {
   attached = false;
   /** Why the debugger is not attached. */
   detachReason: string | undefined;
-  dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
-  #declined = false;
+  dialog: Dialog | undefined;
+  /** What `viewport` has set. It ends with the connection. */
+  device: Device | undefined;
   #attaching: Promise<void> | undefined;
   #console = false;
   #painting = false;
@@ -28,7 +41,7 @@ export class Debugger {
     private readonly waiters: Waiters,
   ) {
     this.on("Page.javascriptDialogOpening", (dialog) => {
-      this.dialog = dialog;
+      this.dialog = dialog.message === PRINT_QUESTION ? { ...dialog, type: "print" } : dialog;
     });
     this.on("Page.javascriptDialogClosed", () => {
       this.dialog = undefined;
@@ -42,15 +55,18 @@ export class Debugger {
 
   /** Tries to attach; see `attached` for how it went. On a hung page this never resolves. */
   attach(): Promise<void> {
-    if (this.#declined) return Promise.resolve();
     this.#attaching ??= this.#attach();
     return this.#attaching;
   }
 
   async #attach(): Promise<void> {
     try {
-      // A worker that was stopped leaves its debugger attached.
-      await chrome.debugger.detach({ tabId: this.tabId }).catch(() => {});
+      const [stored] = await Promise.all([
+        chrome.storage.session.get(DECLINED),
+        // A worker that was stopped leaves its debugger attached.
+        chrome.debugger.detach({ tabId: this.tabId }).catch(() => {}),
+      ]);
+      if (stored[DECLINED]) return this.#dropped(DISMISSED);
       await chrome.debugger.attach({ tabId: this.tabId }, "1.3");
     } catch (error) {
       this.#dropped(messageOf(error));
@@ -69,7 +85,12 @@ export class Debugger {
     const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true };
     await Promise.allSettled([
       this.#send("Page.enable", {}, sessionId),
-      this.#send("Network.enable", { maxTotalBufferSize: 1, maxPostDataSize: 1 }, sessionId),
+      this.#send("Network.enable", BUFFERS, sessionId),
+      this.#send(
+        "Page.addScriptToEvaluateOnNewDocument",
+        { source: HOOK_PRINT, runImmediately: true },
+        sessionId,
+      ),
       this.#send("Target.setAutoAttach", { ...frames, filter: [{ type: "iframe" }] }, sessionId),
       this.#console && this.#enableConsole(sessionId),
     ]);
@@ -89,6 +110,29 @@ export class Debugger {
   stopPainting(): void {
     if (this.#painting) this.#send("Page.stopScreencast", undefined).catch(() => {});
     this.#painting = false;
+  }
+
+  /** Makes a stalled tab draw again. */
+  restartPainting(): void {
+    this.stopPainting();
+    this.keepPainting();
+  }
+
+  async emulate(device: Device): Promise<void> {
+    this.device = Object.values(device).some(Boolean) ? device : undefined;
+    const features = [{ name: "prefers-color-scheme", value: device.colorScheme ?? "" }];
+    await Promise.all([this.resize(), this.#send("Emulation.setEmulatedMedia", { features })]);
+  }
+
+  /** Sets the size for a moment; or with none, goes back to the device's or the window's. */
+  async resize(size?: { width: number; height: number }): Promise<void> {
+    const { width, height, mobile = false } = { ...this.device, ...size };
+    if (!width && !height && !mobile) {
+      await this.#send("Emulation.clearDeviceMetricsOverride", undefined);
+      return;
+    }
+    const metrics = { width: width ?? 0, height: height ?? 0, mobile, deviceScaleFactor: 0 };
+    await this.#send("Emulation.setDeviceMetricsOverride", metrics);
   }
 
   /** Pages can tell when the console is watched, so it waits until asked for. It replays. */
@@ -111,6 +155,9 @@ export class Debugger {
 
   async detach(): Promise<void> {
     if (!this.attached) return;
+    for (const sessionId of this.sessions) {
+      this.#send("Runtime.evaluate", { expression: UNHOOK_PRINT }, sessionId).catch(() => {});
+    }
     this.#dropped(undefined);
     await chrome.debugger.detach({ tabId: this.tabId }).catch(() => undefined);
   }
@@ -179,8 +226,9 @@ export class Debugger {
   readonly #onDetach = (source: chrome.debugger.Debuggee, reason: string): void => {
     if (source.tabId !== this.tabId) return;
     // Someone who dismissed the banner does not want it straight back.
-    this.#declined = reason === "canceled_by_user";
-    this.#dropped(this.#declined ? "the person dismissed it" : "the browser detached it");
+    const isDeclined = reason === "canceled_by_user";
+    if (isDeclined) chrome.storage.session.set({ [DECLINED]: true }).catch(() => {});
+    this.#dropped(isDeclined ? DISMISSED : "the browser detached it");
   };
 
   #dropped(detachReason: string | undefined): void {
@@ -189,6 +237,7 @@ export class Debugger {
     this.attached = false;
     this.detachReason = detachReason;
     this.dialog = undefined;
+    this.device = undefined;
     this.#attaching = undefined;
     this.#console = false;
     this.#painting = false;

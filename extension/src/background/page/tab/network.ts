@@ -22,6 +22,8 @@ export interface Request {
   error?: string;
   requestHeaders: string[];
   responseHeaders: string[];
+  /** How to ask the debugger for the response. A redirect has none. */
+  response?: { requestId: string; sessionId: string | undefined; mimeType: string };
 }
 
 export class NetworkLog {
@@ -30,8 +32,10 @@ export class NetworkLog {
 
   constructor(link: Debugger) {
     link.on("Network.requestWillBeSent", (event) => this.#started(event));
-    link.on("Network.responseReceived", ({ requestId, response }) => {
+    link.on("Network.responseReceived", ({ requestId, response }, sessionId) => {
       this.#answered(requestId, response);
+      const request = this.#requests.get(requestId);
+      if (request) request.response = { requestId, sessionId, mimeType: response.mimeType };
       // The body of an error is often never read, and that of a stream never ends.
       const streams = response.mimeType === "text/event-stream";
       if (streams || response.status >= 400) this.#ended(requestId);

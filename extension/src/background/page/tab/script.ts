@@ -4,6 +4,7 @@ import { classify, messageOf } from "../../../errors/chromium";
 import { Fault } from "../../../errors/fault";
 import type { Answer, Engine } from "../../../page/engine";
 import type { Frame } from "../outline/snapshot";
+import { SIGN_IN_NEEDED, wasChallenged } from "./challenge";
 
 export type Method = keyof Engine;
 export type Result<M extends Method> = Awaited<ReturnType<Engine[M]>>;
@@ -42,7 +43,7 @@ export async function runInFrame<M extends Method>(
       text = await call();
     }
   } catch (error) {
-    throw explain(error);
+    throw explain(error, tabId);
   }
   if (!text || text === "absent") throw new Gone();
   const answer: Answer<Result<M>> = JSON.parse(text);
@@ -51,8 +52,10 @@ export async function runInFrame<M extends Method>(
   return answer.value;
 }
 
-function explain(error: unknown): Error {
+function explain(error: unknown, tabId: number): Error {
   const kind = classify(error);
+  if (kind === "errorPage" && wasChallenged(tabId))
+    return new Fault("COMMAND_FAILED", SIGN_IN_NEEDED);
   if (kind === "errorPage") {
     return new Fault(
       "COMMAND_FAILED",

@@ -13,6 +13,8 @@ import { Waiters } from "./waiters";
 
 const PAINT_FOR_MS = 2_000;
 const DETACH_AFTER_MS = 30_000;
+/** A viewport ends with the debugger, so that stays for as long as an agent's claim does. */
+const EMULATE_FOR_MS = 10 * 60_000;
 const FORGET_AFTER_MS = 30 * 60_000;
 const MAX_SESSIONS = 64;
 
@@ -55,6 +57,10 @@ export class Session {
   mustShowPage = false;
   /** The files for the next upload. */
   staged: StagedFile[] = [];
+  /** An agent opened the tab or acted in it, and has not released it. */
+  driven = false;
+  /** What the person was asked and has not answered, and the tab that they were in. */
+  asked: { message: string; front: number | undefined } | undefined;
   acting = false;
   closed = false;
   #calls = 0;
@@ -96,15 +102,18 @@ export class Session {
 
   static async release(tabId: number): Promise<void> {
     const session = sessions.get(tabId);
-    if (session) await session.#release();
+    if (!session) return;
+    session.driven = false;
+    await session.#release();
   }
 
   #startIdling(): void {
     if (this.closed) return;
+    const detachMs = this.debugger.device ? EMULATE_FOR_MS : DETACH_AFTER_MS;
     this.#timers = [
       setTimeout(() => this.debugger.stopPainting(), PAINT_FOR_MS),
       // Only the debugger that saw a dialog open can answer it.
-      setTimeout(() => this.debugger.dialog ?? this.#release(), DETACH_AFTER_MS),
+      setTimeout(() => this.debugger.dialog ?? this.#release(), detachMs),
       setTimeout(() => this.#forget(), FORGET_AFTER_MS),
     ];
   }
@@ -117,6 +126,7 @@ export class Session {
     this.latest = undefined;
     this.mustShowPage = false;
     this.staged = [];
+    this.asked = undefined;
     this.network.abandon();
     await this.debugger.detach();
   }

@@ -23,7 +23,7 @@ const MAX_FRAMES = 50;
 /** Some changes, such as a style or a value, come with no event. */
 const RECHECK_MS = 200;
 /** These only take back what the call did to the page, so a cancelled call still runs them. */
-const CLEANUP: Method[] = ["unguard", "unmask"];
+const CLEANUP: Method[] = ["unguard", "unmask", "restoreMainPane"];
 
 export class Visit {
   readonly deadline: number;

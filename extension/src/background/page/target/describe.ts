@@ -2,6 +2,7 @@
 
 import type { Element, Target } from "../../../generated/protocol";
 import { clip } from "../../../text/strings";
+import { isField } from "../mend/score";
 import { positionSignals } from "../mend/signals";
 import { rank } from "../outline/rank";
 import { identitiesOf } from "../outline/refs";
@@ -30,15 +31,24 @@ export function describeItem(visit: Visit, snapshot: Snapshot, item: Item): stri
 
 export async function elementOf(visit: Visit, snapshot: Snapshot, item: Item): Promise<Element> {
   const { secrets } = visit.session;
-  const { href, ...attributes } = await visit.call(item.frame, "attributes", item.node);
+  const { href, part, ...attributes } = await visit.call(item.frame, "attributes", item.node);
   const signals = {
     ...attributes,
     ...positionSignals(snapshot, item, attributes),
     href: href && secrets.redactUrls(href),
+    part: part && identifies(snapshot, item, part) ? secrets.redact(part) : undefined,
     role: item.role ?? "text",
     name: secrets.redact(clip(item.text.trim(), 200)),
   };
   return { line: secrets.redact(describeItem(visit, snapshot, item)), signals };
+}
+
+/** Whether an item's title alone tells it from the others of its role. */
+function identifies({ items }: Snapshot, item: Item, title: string): boolean {
+  const isTitled = ({ role, text }: Item): boolean =>
+    role === item.role && text.startsWith(`${title} `);
+  if (!item.control || isField(item.role) || !isTitled(item)) return false;
+  return items.every((other) => other.text === item.text || !isTitled(other));
 }
 
 export function describeItems(visit: Visit, snapshot: Snapshot, items: Item[]): string {

@@ -10,6 +10,7 @@ import type { Frame, Item, Snapshot } from "../outline/snapshot";
 import { inEachFrame } from "../tab/capture";
 import { NotYet, type Visit } from "../tab/visit";
 import { describeItems, describeTarget, similarControls } from "./describe";
+import { isPartOf, withPiece, wordsOf } from "./parts";
 import { candidatesFor, isPlausible, relocate } from "./relocate";
 
 const SELECTOR =
@@ -115,7 +116,10 @@ export async function locate(
   { evenHidden } = { evenHidden: false },
 ): Promise<Item> {
   const { shown, hidden } = await matches(visit, snapshot, target, want);
-  const items = shown.length === 0 && evenHidden ? hidden : shown;
+  const items =
+    shown.length === 0 && evenHidden && hidden.length > 0
+      ? hidden
+      : await closest(visit, snapshot, target, shown);
   const [only] = items;
   if (only && items.length === 1) return only;
   if (only) {
@@ -147,6 +151,26 @@ export async function locate(
       ? `Similar:${describeItems(visit, snapshot, near.slice(0, 4))}`
       : "Read the page.";
   throw new NotYet("NOT_FOUND", `Nothing on the page is ${describeTarget(target)}. ${next}`);
+}
+
+/** Improves on matches that are partial or missing. */
+async function closest(
+  visit: Visit,
+  snapshot: Snapshot,
+  target: Target,
+  found: Item[],
+): Promise<Item[]> {
+  const words = wordsOf(target);
+  if (!words || !found.every((item) => isPartOf(words, item))) return found;
+  // What a closed list shows is its value, yet people call it by that.
+  const showing = snapshot.items.filter(
+    ({ role, value }) => role === "combobox" && value?.toLowerCase() === words.toLowerCase(),
+  );
+  const mayBeList = target.by !== "role" || target.role === "combobox";
+  const isOffered = found.some(({ control }) => control);
+  if (showing.length > 0 && mayBeList && !isOffered) return showing;
+  const pieces = found.length > 1 ? await withPiece(visit, found, words) : [];
+  return pieces.length > 0 ? pieces : found;
 }
 
 function stale(visit: Visit, snapshot: Snapshot, ref: number): Fault {

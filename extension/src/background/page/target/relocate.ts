@@ -7,6 +7,7 @@ import type { Item, Snapshot } from "../outline/snapshot";
 import { inEachFrame } from "../tab/capture";
 import { NotYet, type Visit } from "../tab/visit";
 import { elementOf, similarControls } from "./describe";
+import { withPiece } from "./parts";
 
 /** How long to wait before using a mended match, in case the original is still being drawn. */
 const GRACE_MS = 500;
@@ -38,6 +39,8 @@ async function fitting(
   const sameFamily = snapshot.items.filter((item) =>
     areSameFamily(saved.role, item.role ?? "text"),
   );
+  const byPart = saved.part === saved.name;
+  const titled = new Set(byPart ? await withPiece(visit, sameFamily, saved.name) : []);
   const fits = await inEachFrame(visit, snapshot.frames, async (frame) => {
     const items = sameFamily.filter((item) => item.frame === frame);
     if (!items[0] || frameOf(snapshot, items[0]) !== saved.frame) return [];
@@ -50,7 +53,7 @@ async function fitting(
         ...own,
         label: own.label ?? captionOf(snapshot, item, own),
         role: item.role ?? "text",
-        name: nameOf(item),
+        name: titled.has(item) ? saved.name : nameOf(item),
         surroundings: () => surroundingsOf(snapshot, item),
       });
       return fit ? [{ ...fit, item }] : [];

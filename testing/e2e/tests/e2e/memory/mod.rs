@@ -3,6 +3,7 @@
 mod flows;
 mod map;
 mod mending;
+mod outcomes;
 mod redesigns;
 mod repeating;
 mod saving;

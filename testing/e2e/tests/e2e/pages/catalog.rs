@@ -24,6 +24,8 @@ async fn every_example_runs(site: &Site) -> Result<()> {
         let example =
             example.replace("127.0.0.1:8000", &format!("127.0.0.1:{}", site.fixtures.port));
         let example = example.replace(r#""example.com""#, r#""example.test""#);
+        // Nobody is there to answer.
+        let example = example.replace(r#""ask_person""#, r#""ask_person", "timeoutMs": 1"#);
         let setting = match name {
             "back" => json!([open, leave]),
             "forward" => json!([open, leave, back]),
@@ -33,14 +35,16 @@ async fn every_example_runs(site: &Site) -> Result<()> {
         };
         agent.call("do", json!({"steps": setting})).await?;
         let reply = agent.try_call("do", serde_json::from_str(&example)?).await?;
-        // The ids, stashes, groups and sessions in examples are made up, and so may not exist.
+        // The ids, stashes, groups, sessions and tools in examples are made up, and so may not exist.
         let of_a_group = ["update_group", "project_park", "project_resume", "project_delete"];
         let is_made_up = ["Id\"", "Ids\"", "stash_"].iter().any(|mark| example.contains(mark))
             || of_a_group.contains(&name)
-            || name == "session_restore";
+            || ["session_restore", "page_tool"].contains(&name);
         let is_missing =
             ["NOT_FOUND", "PLAN_EXPIRED"].iter().any(|code| reply.text.starts_with(code));
-        ensure!(!reply.is_error || (is_made_up && is_missing), "{example}: {}", reply.text);
+        let is_unanswered = name == "ask_person" && reply.text.contains("has not answered");
+        let is_excused = is_unanswered || (is_made_up && is_missing);
+        ensure!(!reply.is_error || is_excused, "{example}: {}", reply.text);
         agent.call("do", json!({"steps": [{"do": "cleanup_tabs", "allowUnsaved": true}]})).await?;
     }
     Ok(())

@@ -1,17 +1,23 @@
 //! Reading and driving pages.
 
 mod acting;
+mod asking;
 mod catalog;
+mod editing;
 mod fidelity;
 mod files;
 mod foreground;
 mod guards;
+mod inspecting;
+mod kits;
+mod landing;
 mod large;
 mod lost_hub;
 mod reading;
 pub(crate) mod shared;
 mod sharing;
 mod typing;
+mod unblocking;
 mod watching;
 
 use std::ops::Deref;
@@ -107,6 +113,12 @@ pub(crate) fn step(command: &str, value: &str) -> Value {
 /// A step that is expected to run out of time.
 fn briefly(mut step: Value) -> Value {
     step["timeoutMs"] = 300.into();
+    step
+}
+
+/// A step in a heavy page, which a busy machine may be slow to draw.
+fn patiently(mut step: Value) -> Value {
+    step["timeoutMs"] = 60_000.into();
     step
 }
 

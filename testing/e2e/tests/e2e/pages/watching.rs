@@ -107,7 +107,9 @@ async fn an_idle_tab_loses_its_debugger(site: &Site) -> Result<()> {
             return (await chrome.scripting.executeScript({target, func: () => !document.hidden}))[0].result";
         anyhow::Ok(site.chromium.probe(ask).await? == true)
     };
-    site.run(json!([step("open_tab", "http://idle.test/idle"), {"do": "read"}])).await?;
+    site.run(json!([step("open_tab", "http://idle.test/idle"), {"do": "release_tab"}])).await?;
+    eventually("the release", async || Ok((!is_attached().await?).then_some(()))).await?;
+    site.run(json!([{"do": "read"}, step("wait_for", "idle")])).await?;
     ensure!(!is_attached().await?, "reading should not attach the debugger");
     site.run(click("css=h1")).await?;
     ensure!(is_attached().await?);
