@@ -15,6 +15,10 @@ const PATTERNS = {
   interrupted: /detached while|navigated or closed/i,
   /** A load gave way to a download, an empty response or another page. */
   aborted: /^net::ERR_ABORTED$/,
+  /** The server asked for a user name and password, and got none. */
+  signIn: /^net::ERR_INVALID_AUTH_CREDENTIALS$/,
+  /** The server answered with an error and no page. */
+  errorStatus: /^net::ERR_HTTP_RESPONSE_CODE_FAILURE$/,
 };
 
 export type ChromiumError = keyof typeof PATTERNS;

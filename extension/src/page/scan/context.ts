@@ -1,5 +1,6 @@
 /** How an element's role and style bear on everything in it. */
 
+import { editContextOf, widgetOf } from "../dom/widgets";
 import type { ScanContext } from "./lines";
 import { isStruck } from "./marks";
 
@@ -45,7 +46,7 @@ export function contextInside(
     if (overflowY !== "visible" && !isPageRoot(element)) {
       context.scrolls = overflowY === "auto" || overflowY === "scroll";
       const box = element.getBoundingClientRect();
-      const empty = box.height === 0 || box.width === 0;
+      const empty = (box.height === 0 || box.width === 0) && !takesInputFor(element);
       if (empty && element.getAnimations().length === 0 && !holdsFloating(element))
         return undefined;
       const { top, bottom } = context.band;
@@ -94,6 +95,11 @@ function isFarOff(element: Element): boolean {
 
 function isPageRoot(element: Element): boolean {
   return element === document.documentElement || element === document.body;
+}
+
+/** An editor or a terminal is known by its input, which has no size. An unnamed one may be a trap. */
+function takesInputFor(element: Element): boolean {
+  return Boolean((element.ariaLabel || editContextOf(element)) && widgetOf(element));
 }
 
 /** An empty box does not clip a fixed child, which is how many overlays are mounted. */

@@ -77,9 +77,10 @@ async function selectByClicks(
 ): Promise<void> {
   const { visit } = step;
   let clickAt = Number.POSITIVE_INFINITY;
-  const { list, closed } = await step.on(target, "list", async (list, snapshot) => {
+  const { list, closed, wasOpen } = await step.on(target, "list", async (list, snapshot) => {
     const own = optionsIn(await capture(visit, { within: list })).some((item) => item.inside);
-    if (own || list.state?.includes("expanded")) return { list, closed: new Set<string>() };
+    if (own || list.state?.includes("expanded"))
+      return { list, closed: new Set<string>(), wasOpen: true };
     const { kind, readOnly } = await visit.call(list.frame, "field", list.node);
     if (kind === "text" && !readOnly) {
       await typeInto(step, snapshot, list, { text: option, append: false, keys: false });
@@ -87,7 +88,7 @@ async function selectByClicks(
     } else {
       await input.click(step, await aim(visit, snapshot, list, "click"), input.PLAIN);
     }
-    return { list, closed: new Set(optionsIn(snapshot).map(keyOf)) };
+    return { list, closed: new Set(optionsIn(snapshot).map(keyOf)), wasOpen: false };
   });
   step.expected.length = 0;
   step.reactionMs = 0;
@@ -99,8 +100,10 @@ async function selectByClicks(
     // Options may be drawn anywhere in the page, but then they appear only when the list opens.
     const own = all.filter((item) => item.inside);
     const offered = own.length > 0 ? own : all.filter((item) => !closed.has(keyOf(item)));
-    const { pool, snapshot } =
-      offered.length > 0 ? { pool: offered, snapshot: page } : await choicesOf(step, page, list);
+    // If it was open already, nothing tells its options from another list's but the popup it names.
+    const isKnown = own.length > 0 || (offered.length > 0 && !wasOpen);
+    const popup = isKnown ? undefined : await choicesOf(step, list);
+    const { pool, snapshot } = popup?.pool.length ? popup : { pool: offered, snapshot: page };
     if (
       pool.length === 0 &&
       alive &&
@@ -151,21 +154,21 @@ async function selectByClicks(
   });
 }
 
-/** What the popup of a list offers, when that is links or plain text with no option's role. */
+/** What the popup of a list offers: options, or else links or plain text. */
 async function choicesOf(
   { visit }: Step,
-  page: Snapshot,
   list: Item,
-): Promise<{ pool: Item[]; snapshot: Snapshot }> {
+): Promise<{ pool: Item[]; snapshot: Snapshot } | undefined> {
   const popup = await visit.call(list.frame, "popupOf", list.node);
   const node = popup ?? (list.role === "listbox" ? list.node : null);
-  if (node === null) return { pool: [], snapshot: page };
+  if (node === null) return undefined;
   const snapshot = await capture(visit, { within: { ...list, node } });
   const inside = snapshot.items.filter((item) => item.inside && item.text.trim());
+  const options = inside.filter((item) => OPTION.test(item.role ?? ""));
   const controls = inside.filter((item) => item.control && !isField(item.role));
   // Bare text may be a notice, such as "No results for …", so it counts only in a list.
   const texts = inside.filter((item) => !item.role && item.listed);
-  return { pool: controls.length > 0 ? controls : texts, snapshot };
+  return { pool: [options, controls].find((items) => items.length > 0) ?? texts, snapshot };
 }
 
 function optionsIn(snapshot: Snapshot): Item[] {

@@ -1,7 +1,6 @@
 /** Follows one tab's navigations. This needs no debugger. */
 
 import { classify } from "../../../errors/chromium";
-import { forgetChallenge } from "./challenge";
 import type { Waiters } from "./waiters";
 
 const MAX_OPENED = 20;
@@ -33,9 +32,7 @@ export class Navigation {
     const events = chrome.webNavigation;
     this.#on(events.onBeforeNavigate, ({ frameId, url }) => {
       this.pending.set(frameId, { url, committed: false, since: Date.now() });
-      if (frameId !== 0) return;
-      forgetChallenge(tabId);
-      this.#start();
+      if (frameId === 0) this.#start();
     });
     this.#on(events.onCommitted, ({ frameId, url }) => {
       if (frameId === 0) this.pending.clear();

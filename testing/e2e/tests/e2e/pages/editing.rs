@@ -73,9 +73,9 @@ async fn editors_from_npm_hold_what_was_typed(site: &Site) -> Result<()> {
         let more = json!({"do": "type", "target": "Source", "value": " // end", "append": true});
         site.run(json!([show(widget), patiently(type_in("Source", source)), patiently(more)]))
             .await?;
-        site.expect_in(CODE, "held()", &format!("{source} // end")).await.context(widget)?;
+        site.expect_in(CODE, "holds()", &format!("{source} // end")).await.context(widget)?;
         site.run(patiently(replace("Source", "call", "run"))).await?;
-        site.expect_in(CODE, "held()", "if (a) {\n  run(\"b\");\n} // end").await?;
+        site.expect_in(CODE, "holds()", "if (a) {\n  run(\"b\");\n} // end").await?;
         if widget == "monaco" {
             // The editor draws only the lines in view, and each phrase is outside them once.
             let long =
@@ -83,7 +83,7 @@ async fn editors_from_npm_hold_what_was_typed(site: &Site) -> Result<()> {
             let steps = [type_in("Source", &long("old")), replace("Source", "old", "new")];
             site.run(steps.map(patiently).into()).await?;
             site.fails(replace("Source", "same", "other"), "AMBIGUOUS").await?;
-            site.expect_in(CODE, "held()", &long("new")).await?;
+            site.expect_in(CODE, "holds()", &long("new")).await?;
         }
     }
 
@@ -95,11 +95,11 @@ async fn editors_from_npm_hold_what_was_typed(site: &Site) -> Result<()> {
     ]))
     .await?;
     let delta = r#"[{"insert":"The letter is "},{"insert":"late","attributes":{"bold":true}},{"insert":"\n"}]"#;
-    let held = site.value_in(CODE, "held()").await?;
+    let held = site.value_in(CODE, "holds()").await?;
     let held: Value = serde_json::from_str(held.as_str().unwrap_or_default())?;
     ensure!(held == serde_json::from_str::<Value>(delta)?, "Quill holds {held}");
 
     let list = json!({"do": "type", "target": "Terminal input", "value": "ls -l", "submit": true});
     site.run(json!([show("xterm"), patiently(list)])).await?;
-    site.expect_in(CODE, "held()", "ls -l\r").await
+    site.expect_in(CODE, "holds()", "ls -l\r").await
 }

@@ -21,7 +21,7 @@ async fn material_ui_and_radix_take_each_choice(site: &Site) -> Result<()> {
         step("press", "Escape"),
     ])
     .await?;
-    site.expect_in(KITS, "held()", "size=Large port=Porto file=Save extras=Ham,Onion,Olives")
+    site.expect_in(KITS, "holds()", "size=Large port=Porto file=Save extras=Ham,Onion,Olives")
         .await?;
     has(
         &site.read(json!({})).await?,
@@ -38,6 +38,6 @@ async fn material_ui_and_radix_take_each_choice(site: &Site) -> Result<()> {
         click("SVG"),
     ])
     .await?;
-    site.expect_in(KITS, "held()", "zone=Zone 47 grid=true export=SVG").await?;
+    site.expect_in(KITS, "holds()", "zone=Zone 47 grid=true export=SVG").await?;
     has(&site.read(json!({})).await?, &["combobox \"Zone\"", "Zone 47"])
 }
