@@ -25,6 +25,7 @@ let lastTween: { at: number; node?: Node } = { at: Number.NEGATIVE_INFINITY };
 const endless = new WeakSet<Node>();
 /** Something changed beyond the look of the focused field and of what holds it. */
 let hasNewContent = false;
+let lastFrameAt = 0;
 let changeCount = 0;
 let lastChange = Number.NEGATIVE_INFINITY;
 let markedAt = 0;
@@ -136,7 +137,8 @@ function running(): Animation[] {
 /** Waits out what is unfolding or fading, by CSS or by script, and says whether anything was. */
 async function animations(stopAt: number): Promise<boolean> {
   const transitions = running().filter((animation) => isTransition(animation, markedAt));
-  const isTweening = (): boolean => performance.now() - lastTween.at < TWEEN_GAP_MS;
+  // By the clock of frames, since a busy machine that draws none makes no steps either.
+  const isTweening = (): boolean => lastFrameAt - lastTween.at < TWEEN_GAP_MS;
   if (transitions.length === 0 && !isTweening()) return false;
   const limit = new Promise((resolve) => setTimeout(resolve, stopAt - performance.now()));
   await Promise.race([Promise.allSettled(transitions.map(({ finished }) => finished)), limit]);
@@ -148,8 +150,11 @@ async function animations(stopAt: number): Promise<boolean> {
 /** Resolves after the next frame. A hidden page has no frames and slow timers, so: next task. */
 export async function nextFrame(): Promise<void> {
   if (!document.hidden) {
-    await new Promise((resolve) => {
-      requestAnimationFrame(resolve);
+    await new Promise<void>((resolve) => {
+      requestAnimationFrame((time) => {
+        lastFrameAt = time;
+        resolve();
+      });
       setTimeout(resolve, FRAME_TIMEOUT_MS);
     });
   }

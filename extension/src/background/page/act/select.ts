@@ -142,7 +142,7 @@ async function selectByClicks(
     await step.admit(snapshot, only, option);
     const words = only.role && !isCompound(only) ? undefined : option;
     await input.click(step, await aim(visit, snapshot, only, "click", words), input.PLAIN);
-    if (only.frame !== list.frame) return;
+    if (only.frame.documentId !== list.frame.documentId) return;
     step.checks.push(() =>
       visit.retry(async () => {
         if (!(await visit.call(only.frame, "isStillUnchosen", only.node, list.node, option)))

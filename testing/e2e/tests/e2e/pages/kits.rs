@@ -25,7 +25,7 @@ async fn material_ui_and_radix_take_each_choice(site: &Site) -> Result<()> {
         .await?;
     has(
         &site.read(json!({})).await?,
-        &["Size", "Large", "Ham, Onion, Olives", "Harbour", "Porto"],
+        &["Size", "Large", "Ham, Olives, Onion", "Harbour", "Porto"],
     )?;
 
     run(vec![
