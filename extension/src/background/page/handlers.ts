@@ -5,6 +5,7 @@ import { pageUrl } from "../../text/placeholder-url";
 import type { Handlers } from "../runtime/calls";
 import { idOf } from "../tabs/keys";
 import { collect } from "./act/collect";
+import { listPageTools } from "./act/page-tool";
 import { act } from "./act/perform";
 import { evaluate } from "./evaluate";
 import { openPage, showPage } from "./open";
@@ -57,4 +58,5 @@ export const pageHandlers = {
   evaluate: visiting(evaluate),
   readConsole: visiting(readConsole),
   readNetwork: visiting(readNetwork),
+  listPageTools: visiting(listPageTools),
 } satisfies Partial<Handlers>;
