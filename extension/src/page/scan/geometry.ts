@@ -1,7 +1,7 @@
 /** Where text is drawn, which tells what is one word when the markup does not. */
 
 /** One for all measuring, since the document must keep every live range up to date. */
-const range = new Range();
+let range: Range | undefined;
 
 /** Whether one text is drawn right after the other, as the pieces of a word or a price are. */
 export function touch(before: Text, after: Text): boolean {
@@ -20,6 +20,7 @@ export function isFlush(link: Element, side: "left" | "right"): boolean {
 }
 
 export function boxAt(text: Text, offset: number): DOMRect {
+  range ??= new Range();
   range.setStart(text, Math.min(offset, text.length));
   range.setEnd(text, Math.min(offset + 1, text.length));
   const first = range.getBoundingClientRect();
