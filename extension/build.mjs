@@ -1,14 +1,15 @@
-// Usage: node build.mjs OUT_DIR
+// Usage: node build.mjs OUT_DIR VERSION
 import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 
 const outdir = resolve(process.argv[2] ?? "../target/extension");
+const version = process.argv[3] ?? "0";
 process.chdir(import.meta.dirname);
 
 // The worker compares its own copy of this hash with the one on disk, to notice an upgrade.
-const hash = createHash("sha256").update(readFileSync("package-lock.json"));
+const hash = createHash("sha256").update(version).update(readFileSync("package-lock.json"));
 for (const folder of ["src", "static"]) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true });
   const paths = files.filter((file) => file.isFile()).map((f) => join(f.parentPath, f.name));
@@ -20,7 +21,7 @@ const options = {
   absWorkingDir: import.meta.dirname,
   outdir,
   bundle: true,
-  target: "chrome126",
+  target: "chrome140",
   define: { BUILD: `"${id}"` },
 };
 await build({
@@ -49,4 +50,6 @@ await build({
 });
 cpSync("node_modules/unpdf/dist/licenses/LICENSE_PDFJS", join(outdir, "pdf.LICENSE.txt"));
 cpSync("static", outdir, { recursive: true });
+const manifest = { ...JSON.parse(readFileSync("static/manifest.json", "utf8")), version };
+writeFileSync(join(outdir, "manifest.json"), `${JSON.stringify(manifest, null, 2)}\n`);
 writeFileSync(join(outdir, "build.txt"), id);

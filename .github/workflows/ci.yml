@@ -14,9 +14,12 @@ jobs:
     runs-on: ubuntu-latest
     # Ubuntu's Chromium is a Snap, which cannot read the disposable profile.
     container: rust:bookworm
-    timeout-minutes: 90
+    timeout-minutes: 150
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade is tried from a released commit.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 22
@@ -24,6 +27,21 @@ jobs:
       - run: bash .ci/run
       - run: cargo package --workspace --locked
       - run: cargo xtask try-install
+
+  other-systems:
+    name: Windows under Wine, macOS by its types, and the workflows
+    runs-on: ubuntu-latest
+    container: rust:bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: docker://rhysd/actionlint:1.7.12
+      - run: rustup component add clippy
+      - run: cargo xtask windows
+      - run: cargo xtask macos
 
   build:
     strategy:
@@ -41,8 +59,3 @@ jobs:
       - run: rustup update stable
       - run: cargo clippy --workspace --locked -- --deny warnings
       - run: cargo test --workspace --locked --exclude agentic-tabs-e2e
-      - run: cargo xtask dist
-      - uses: actions/upload-artifact@v4
-        with:
-          name: dist-${{ matrix.os }}
-          path: target/dist

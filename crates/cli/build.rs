@@ -66,7 +66,7 @@ fn build(sources: &Path, out: &Path) -> Result<PathBuf> {
         )?;
         fs::write(work.join("installed-lock.json"), lock)?;
     }
-    run("node", &["build.mjs", "../bundle"], &work)?;
+    run("node", &["build.mjs", "../bundle", env!("CARGO_PKG_VERSION")], &work)?;
     Ok(bundle)
 }
 

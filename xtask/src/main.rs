@@ -4,6 +4,7 @@ mod dist;
 mod filters;
 mod layers;
 mod shell;
+mod systems;
 mod tools;
 
 use std::collections::BTreeSet;
@@ -22,8 +23,10 @@ Usage: cargo xtask TASK
   lint           Run the formatters, linters, type checker and layer check only
   layers         Check the direction of imports only
   e2e [FILTER]   Run the browser tests, or those whose name has FILTER; --list names them
-  dist           Build the release archive, the extension zip and the npm package
-  try-install    Install from git and from the npm package, and run the demo with each
+  dist           Build every package for this system; --index only lists and checksums them
+  try-install    Validate the packages, install each, and organize a browser with it
+  windows        Cross-build for Windows, and run the program under Wine
+  macos          Type-check and lint for macOS
   bench [PART]   Measure the release build beside its peers; --help for more
   stress [PART]  Put the product under strain; --help for more
   codegen        Rewrite the generated files";
@@ -51,6 +54,9 @@ fn task() -> Result<()> {
         ["test"] => everything(),
         ["quick"] => quick(),
         ["dist"] => dist::build(),
+        ["dist", "--index"] => dist::index(),
+        ["windows"] => systems::windows(),
+        ["macos"] => systems::macos(),
         ["try-install"] => dist::try_install(),
         ["lint"] => lint(),
         ["layers"] => tools::npm_install("extension").and_then(|()| layers::check()),
@@ -112,13 +118,22 @@ fn demo() -> Result<()> {
 fn bench(options: &[&str]) -> Result<()> {
     tools::ensure(&[tools::NODE, tools::CHROMIUM])?;
     tools::npm_install("testing/bench")?;
-    let (build, profile) = match options.contains(&"--debug") {
-        true => ("--workspace --exclude xtask", "debug"),
-        false => {
-            ("--release -p agentic-tabs -p agentic-tabs-stdio -p agentic-tabs-bench", "release")
-        }
+    let profile = if options.contains(&"--debug") {
+        run(&mut cargo(&[
+            "build",
+            "--bins",
+            "--example",
+            "bench",
+            "--workspace",
+            "--exclude",
+            "xtask",
+        ]))?;
+        "debug"
+    } else {
+        dist::build_programs()?;
+        run(&mut cargo(&["build", "--release", "--example", "bench", "-p", "agentic-tabs-bench"]))?;
+        "release"
     };
-    run(cargo(&["build", "--bins", "--example", "bench"]).args(build.split(' ')))?;
     run(std::process::Command::new(target().join(profile).join("examples/bench")).args(options))
 }
 

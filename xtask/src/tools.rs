@@ -58,6 +58,20 @@ pub(crate) const PYTHON: Tool = Tool {
     packages: ["python3 python3-pip", "python3 python3-pip", "python python-pip"],
 };
 
+pub(crate) const MINGW_GCC: &str = "x86_64-w64-mingw32-gcc";
+
+pub(crate) const MINGW: Tool = Tool {
+    advice: "MinGW-w64's C compiler for x86-64",
+    is_present: || succeeds(MINGW_GCC, &["--version"]),
+    packages: ["gcc-mingw-w64-x86-64", "mingw64-gcc", "mingw-w64-gcc"],
+};
+
+pub(crate) const WINE: Tool = Tool {
+    advice: "64-bit Wine 8 or later",
+    is_present: || succeeds("wine", &["--version"]),
+    packages: ["wine wine64", "wine", "wine"],
+};
+
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 pub(crate) fn ensure(tools: &[Tool]) -> Result<()> {

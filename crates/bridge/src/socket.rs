@@ -5,7 +5,7 @@ use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use agentic_tabs_protocol::handshake::{self, Message as Greeting, Refusal, Role};
-use agentic_tabs_protocol::{MAX_MESSAGE_BYTES, Token};
+use agentic_tabs_protocol::{ExtensionId, MAX_MESSAGE_BYTES, Token};
 use futures_util::{SinkExt, StreamExt, future};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -21,6 +21,10 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use crate::Connection;
 
 const HANDSHAKE_DEADLINE: Duration = Duration::from_secs(5);
+
+/// Windows takes two seconds to refuse a connection, and no time to make one over loopback.
+const CONNECT_DEADLINE: Duration =
+    if cfg!(windows) { Duration::from_millis(150) } else { HANDSHAKE_DEADLINE };
 
 /// A stranger may make the hub hold no more than this.
 const MAX_HANDSHAKE_BYTES: usize = 1024;
@@ -71,7 +75,15 @@ pub fn random() -> io::Result<[u8; 32]> {
 /// Connects to the hub on `port` as a frontend.
 pub async fn connect(port: u16, token: &Token) -> Result<Connection, BridgeError> {
     let attempt = async {
-        let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await?;
+        let stream = match timeout(
+            CONNECT_DEADLINE,
+            TcpStream::connect((Ipv4Addr::LOCALHOST, port)),
+        )
+        .await
+        {
+            Err(_) if cfg!(windows) => Err(io::Error::from(io::ErrorKind::ConnectionRefused))?,
+            connected => connected.map_err(|_| BridgeError::TimedOut)??,
+        };
         stream.set_nodelay(true)?;
         let (url, config) = (format!("ws://127.0.0.1:{port}"), Some(limit(MAX_MESSAGE_BYTES)));
         let (mut socket, _) =
@@ -87,9 +99,11 @@ pub async fn connect(port: u16, token: &Token) -> Result<Connection, BridgeError
     timeout(HANDSHAKE_DEADLINE, attempt).await.map_err(|_| BridgeError::TimedOut)?
 }
 
-/// Runs the hub's side of the handshake. `tokens` is asked only once a proof has arrived.
+/// Runs the hub's side of the handshake. `is_paired` is asked of an extension with an unusual id,
+/// and `tokens` only once a proof has arrived.
 pub async fn accept(
     mut stream: TcpStream,
+    is_paired: impl FnOnce(&ExtensionId) -> bool + Unpin,
     tokens: impl FnOnce() -> Vec<Token>,
 ) -> Result<Accepted, BridgeError> {
     let attempt = async {
@@ -104,7 +118,7 @@ pub async fn accept(
         }
 
         let mut role = None;
-        let (check, config) = (OriginCheck(&mut role), Some(limit(MAX_HANDSHAKE_BYTES)));
+        let (check, config) = (OriginCheck(&mut role, is_paired), Some(limit(MAX_HANDSHAKE_BYTES)));
         let mut socket =
             tokio_tungstenite::accept_hdr_async_with_config(stream, check, config).await?;
         let role = role.ok_or(Refusal::WrongRole)?;
@@ -128,11 +142,12 @@ pub async fn accept(
     timeout(HANDSHAKE_DEADLINE, attempt).await.map_err(|_| BridgeError::TimedOut)?
 }
 
-struct OriginCheck<'a>(&'a mut Option<Role>);
+struct OriginCheck<'a, F>(&'a mut Option<Role>, F);
 
-impl Callback for OriginCheck<'_> {
+impl<F: FnOnce(&ExtensionId) -> bool> Callback for OriginCheck<'_, F> {
     fn on_request(self, request: &Request, response: Response) -> Result<Response, ErrorResponse> {
-        *self.0 = Role::for_origin(request.headers().get("origin").map(|value| value.as_bytes()));
+        let origin = request.headers().get("origin").map(|value| value.as_bytes());
+        *self.0 = Role::for_origin(origin, self.1);
         self.0.map(|_| response).ok_or_else(|| {
             let mut refusal = ErrorResponse::new(None);
             *refusal.status_mut() = StatusCode::FORBIDDEN;

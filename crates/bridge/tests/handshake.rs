@@ -32,7 +32,12 @@ impl Hub {
     fn accept(&self) -> JoinHandle<Result<Accepted, BridgeError>> {
         let listener = self.0.clone();
         tokio::spawn(async move {
-            accept(listener.accept().await?.0, || vec![Token::from_bytes([1; 32]), token()]).await
+            accept(
+                listener.accept().await?.0,
+                |_| false,
+                || vec![Token::from_bytes([1; 32]), token()],
+            )
+            .await
         })
     }
 

@@ -41,7 +41,13 @@ pub(crate) enum Command {
         http: bool,
     },
     /// Serve MCP on standard input and output
-    Mcp(ToolProfile),
+    Mcp {
+        #[command(flatten)]
+        profile: ToolProfile,
+        /// Write the paired extension first, unless `setup` has; replies then say how to load it
+        #[arg(long)]
+        export_extension: bool,
+    },
     /// Serve MCP at http://127.0.0.1:32145/mcp
     Serve {
         #[command(flatten)]
@@ -123,7 +129,11 @@ pub(crate) enum Command {
     },
     /// Be the hub. Other commands start it when they need it
     #[command(name = agentic_tabs_hub::HUB_ARGUMENT, hide = true)]
-    Hub,
+    Hub {
+        /// Start it apart from this process, on Windows
+        #[arg(long)]
+        detach: bool,
+    },
     /// Serve HTTP for as long as the browser that started this runs
     #[command(hide = true)]
     NativeHost { from_browser: Vec<PathBuf> },

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use agentic_tabs_http::Auth;
-use agentic_tabs_hub::{Environment, Tokens, run_hub};
+use agentic_tabs_hub::{Environment, Installation, run_hub};
 use agentic_tabs_protocol::MAX_MESSAGE_BYTES;
 use anyhow::{Context, Result};
 use clap::CommandFactory;
@@ -20,7 +20,12 @@ pub(crate) fn run(command: Command) -> Result<()> {
     match command {
         Command::Setup(setup) => setup.run(&environment),
         Command::Config { client, http } => install::print_config(&environment, &client, http),
-        Command::Mcp(profile) => Ok(agentic_tabs_stdio::serve(&environment, profile.chosen()?)?),
+        Command::Mcp { profile, export_extension } => {
+            if export_extension && let Err(error) = install::export_extension_once(&environment) {
+                eprintln!("The extension was not written. {error:#}");
+            }
+            Ok(agentic_tabs_stdio::serve(&environment, profile.chosen()?)?)
+        }
         Command::Serve { profile, no_auth } => {
             let auth = if no_auth { Auth::Off } else { Auth::Configured };
             Ok(agentic_tabs_http::serve(&environment, profile.chosen()?, auth)?)
@@ -48,13 +53,10 @@ pub(crate) fn run(command: Command) -> Result<()> {
         Command::Status(format) => session()?.show("bridge_status", json!({"wait": true}), format),
         Command::Doctor { fix } => doctor::run(&environment, fix),
         Command::Token(token) => token.run(&environment),
-        Command::Pair { token } => {
-            Tokens::pair(&environment.home, &token.parse()?)?;
-            say("Paired. The extension connects within a few seconds of an agent starting.")
-        }
+        Command::Pair { token } => install::pair(&environment, &token),
         Command::Stop => {
             say(if session()?.stop()? { "The hub has stopped." } else { "No hub is running." })?;
-            match install::Installation::of(&environment.home).is_ok_and(|it| it.autostarts()) {
+            match Installation::of(&environment.home).is_ok_and(|it| it.autostarts()) {
                 true => say("A running browser starts it again; `setup --no-autostart` ends that."),
                 false => Ok(()),
             }
@@ -65,9 +67,9 @@ pub(crate) fn run(command: Command) -> Result<()> {
             clap_complete::generate(shell, &mut Arguments::command(), "agentic-tabs", &mut script);
             say(String::from_utf8_lossy(&script))
         }
-        Command::Hub => {
+        Command::Hub { .. } => {
             // After an upgrade the first new hub brings the extension along. `doctor` reports a failure.
-            drop(install::refresh_extension(&environment));
+            drop(install::refresh(&environment));
             run_hub(&environment).with_context(|| {
                 format!("The hub cannot listen on port {}", environment.bridge_port)
             })

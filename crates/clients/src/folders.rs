@@ -32,7 +32,15 @@ pub(crate) struct Location {
     /// The rest of the path, with `/` between its parts.
     rest: &'static str,
     platform: Option<Platform>,
-    must_exist: bool,
+    needs: Needs,
+}
+
+/// What must be on disk for a place to apply.
+#[derive(Debug, Clone, Copy)]
+enum Needs {
+    Nothing,
+    Folder,
+    Itself,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -42,6 +50,10 @@ enum Base {
     Config,
     /// `~/.config`, for programs that use it on every platform.
     Xdg,
+    /// `%LOCALAPPDATA%`.
+    Local,
+    /// What the Windows package whose name starts like this sees as `%APPDATA%`.
+    Package(&'static str),
     Variable(&'static str),
 }
 
@@ -76,8 +88,14 @@ impl Folders {
         self
     }
 
-    pub(crate) fn platform(&self) -> Platform {
+    /// The system's conventions.
+    pub fn platform(&self) -> Platform {
         self.platform
+    }
+
+    /// The user's home folder.
+    pub fn home(&self) -> &Path {
+        &self.home
     }
 
     /// An empty variable counts as unset.
@@ -90,7 +108,12 @@ impl Folders {
             let mut path = self.base(place.base)?;
             path.extend(place.rest.split_terminator('/'));
             let applies = place.platform.is_none_or(|platform| platform == self.platform);
-            (applies && (!place.must_exist || path.exists())).then_some(path)
+            let is_there = || match place.needs {
+                Needs::Nothing => true,
+                Needs::Folder => path.parent().is_some_and(Path::exists),
+                Needs::Itself => path.exists(),
+            };
+            (applies && is_there()).then_some(path)
         })
     }
 
@@ -105,6 +128,14 @@ impl Folders {
                 // The XDG specification says to ignore a relative path.
                 let chosen = self.variable("XDG_CONFIG_HOME").filter(|path| path.is_absolute());
                 Some(chosen.map_or_else(|| self.home.join(".config"), Path::to_owned))
+            }
+            (Base::Local, _) => self
+                .find(&[Location::variable("LOCALAPPDATA", ""), Location::home("AppData/Local")]),
+            (Base::Package(prefix), _) => {
+                let packages = self.base(Base::Local)?.join("Packages").read_dir().ok()?.flatten();
+                let named =
+                    packages.filter(|it| it.file_name().to_string_lossy().starts_with(prefix));
+                Some(named.map(|package| package.path()).min()?.join("LocalCache").join("Roaming"))
             }
             (Base::Variable(name), _) => {
                 let path = self.variable(name)?;
@@ -127,7 +158,7 @@ impl fmt::Debug for Folders {
 
 impl Location {
     pub(crate) const fn home(rest: &'static str) -> Self {
-        Self { base: Base::Home, rest, platform: None, must_exist: false }
+        Self { base: Base::Home, rest, platform: None, needs: Needs::Nothing }
     }
 
     pub(crate) const fn config(rest: &'static str) -> Self {
@@ -136,6 +167,15 @@ impl Location {
 
     pub(crate) const fn xdg(rest: &'static str) -> Self {
         Self { base: Base::Xdg, ..Self::home(rest) }
+    }
+
+    pub(crate) const fn local(rest: &'static str) -> Self {
+        Self { base: Base::Local, ..Self::home(rest) }.on(Platform::Windows)
+    }
+
+    /// Applies only when such a package is installed.
+    pub(crate) const fn package(prefix: &'static str, rest: &'static str) -> Self {
+        Self { base: Base::Package(prefix), ..Self::home(rest) }.on(Platform::Windows)
     }
 
     /// Applies only when the variable is set.
@@ -148,6 +188,10 @@ impl Location {
     }
 
     pub(crate) const fn if_present(self) -> Self {
-        Self { must_exist: true, ..self }
+        Self { needs: Needs::Itself, ..self }
+    }
+
+    pub(crate) const fn if_folder_present(self) -> Self {
+        Self { needs: Needs::Folder, ..self }
     }
 }

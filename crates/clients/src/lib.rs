@@ -25,7 +25,10 @@ mod entry;
 mod error;
 mod file;
 mod folders;
+mod hazard;
 mod native_host;
+#[cfg(windows)]
+mod registry;
 mod sandbox;
 
 pub use client::{Client, Snippet};

@@ -35,16 +35,25 @@ const MACOS: &[(&str, &[Location])] = &[
     ("Edge", &[Location::config("Microsoft Edge")]),
 ];
 
-/// A folder in which a browser looks for native hosts.
+const WINDOWS: &[(&str, &[Location])] = &[
+    ("Chrome", &[Location::local("Google/Chrome/User Data")]),
+    ("Chromium", &[Location::local("Chromium/User Data")]),
+    ("Brave", &[Location::local("BraveSoftware/Brave-Browser/User Data")]),
+    ("Edge", &[Location::local("Microsoft/Edge/User Data")]),
+];
+
+/// Where a browser looks for native hosts.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Browser {
     /// The browser's name, for messages.
     pub name: &'static str,
     /// Where the host's manifest is, or would be.
     pub manifest: PathBuf,
+    /// On Windows, the key of `HKEY_CURRENT_USER` that must name the manifest.
+    pub registry_key: Option<String>,
 }
 
-/// The program that a browser starts, and the one extension that may ask for it.
+/// The program that a browser starts, and the extensions that may ask for it.
 #[derive(Debug, Clone)]
 pub struct NativeHost {
     manifest: Value,
@@ -63,17 +72,16 @@ pub enum Registration {
 
 impl Browser {
     /// Those of Chrome, Chromium, Brave and Edge whose user data folder exists.
-    ///
-    /// None on Windows, where hosts are listed in the registry.
     pub fn detect(folders: &Folders) -> Vec<Self> {
         let known = match folders.platform() {
             Platform::Linux => LINUX,
             Platform::MacOs => MACOS,
-            Platform::Windows => &[],
+            Platform::Windows => WINDOWS,
         };
         let present = known.iter().filter_map(|&(name, places)| {
             let folder = folders.find(places).filter(|folder| folder.is_dir())?;
-            Some(Self { name, ..Self::at(&folder) })
+            let registry_key = (folders.platform() == Platform::Windows).then(|| key_of(name));
+            Some(Self { name, registry_key, ..Self::at(&folder) })
         });
         let mut browsers: Vec<Self> = present.collect();
         // On macOS, Brave reads Chrome's folder, whether or not Chrome is installed.
@@ -88,33 +96,46 @@ impl Browser {
     /// The browser that is started with this `--user-data-dir`, which need not exist yet.
     pub fn at(user_data_dir: &Path) -> Self {
         let file = format!("{}.json", NativeHost::NAME);
-        Self { name: "Browser", manifest: user_data_dir.join("NativeMessagingHosts").join(file) }
+        let manifest = user_data_dir.join("NativeMessagingHosts").join(file);
+        Self { name: "Browser", manifest, registry_key: None }
     }
+}
+
+/// Brave reads Chrome's key.
+fn key_of(browser: &str) -> String {
+    let maker = match browser {
+        "Chromium" => "Chromium",
+        "Edge" => r"Microsoft\Edge",
+        _ => r"Google\Chrome",
+    };
+    format!(r"Software\{maker}\NativeMessagingHosts\{}", NativeHost::NAME)
 }
 
 impl NativeHost {
     /// The name that the extension passes to `chrome.runtime.connectNative`.
     pub const NAME: &str = "agentic_tabs.host";
 
-    /// A host for `origin`, such as `chrome-extension://ID/`. The bare id will do.
+    /// A host for `origins`, such as `chrome-extension://ID/`. Bare ids will do.
     ///
     /// # Errors
     ///
-    /// When `executable` is not a full Unicode path, or `origin` is not an extension's.
-    pub fn new(executable: &Path, origin: &str) -> Result<Self, Error> {
+    /// When `executable` is not a full Unicode path, or an origin is not an extension's.
+    pub fn new(executable: &Path, origins: &[&str]) -> Result<Self, Error> {
         if !executable.is_absolute() {
             return Err(Error::RelativePath(executable.to_owned()));
         }
-        let id = origin.trim_start_matches("chrome-extension://").trim_end_matches('/');
-        if id.len() != 32 || !id.bytes().all(|letter| matches!(letter, b'a'..=b'p')) {
-            return Err(Error::InvalidOrigin(origin.to_owned()));
-        }
+        let allowed = origins.iter().map(|&origin| {
+            let id = origin.trim_start_matches("chrome-extension://").trim_end_matches('/');
+            let is_id = id.len() == 32 && id.bytes().all(|letter| matches!(letter, b'a'..=b'p'));
+            let allowed = is_id.then(|| format!("chrome-extension://{id}/"));
+            allowed.ok_or_else(|| Error::InvalidOrigin(origin.to_owned()))
+        });
         let manifest = json!({
             "name": Self::NAME,
             "description": "Starts the Agentic Tabs server",
             "path": path_text(executable)?,
             "type": "stdio",
-            "allowed_origins": [format!("chrome-extension://{id}/")],
+            "allowed_origins": allowed.collect::<Result<Vec<_>, _>>()?,
         });
         Ok(Self { manifest })
     }
@@ -127,6 +148,8 @@ impl NativeHost {
     pub fn register(&self, browser: &Browser) -> Result<Installed, Error> {
         let path = browser.manifest.clone();
         let old = file::read(&path)?;
+        #[cfg(windows)]
+        crate::registry::point_at_manifest(browser)?;
         if self.classify(old.as_deref()) == Registration::Current {
             return Ok(Installed::unchanged(path));
         }
@@ -139,7 +162,17 @@ impl NativeHost {
     ///
     /// When the manifest cannot be read.
     pub fn check(&self, browser: &Browser) -> Result<Registration, Error> {
+        #[cfg(windows)]
+        if !crate::registry::names_a_manifest(browser) {
+            return Ok(Registration::Missing);
+        }
         Ok(self.classify(file::read(&browser.manifest)?.as_deref()))
+    }
+
+    /// Whether the browser's manifest names this program, for whichever extensions.
+    pub fn is_started_by(&self, browser: &Browser) -> bool {
+        let bytes = fs::read(&browser.manifest).unwrap_or_default();
+        serde_json::from_slice::<Value>(&bytes).is_ok_and(|it| it["path"] == self.manifest["path"])
     }
 
     /// Removes the manifest, whatever it names.
@@ -149,6 +182,8 @@ impl NativeHost {
     /// When the manifest exists and cannot be removed.
     pub fn unregister(browser: &Browser) -> Result<Installed, Error> {
         let path = browser.manifest.clone();
+        #[cfg(windows)]
+        crate::registry::remove(browser);
         match fs::remove_file(&path) {
             Ok(()) => Ok(Installed { path, backup: None, changed: true }),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Installed::unchanged(path)),

@@ -50,9 +50,9 @@ impl Sandbox {
                  `agentic-tabs setup` from an ordinary terminal."
             }
             Self::SnapBrowser(_) => {
-                "It cannot read hidden folders or start a native host. Export the extension with \
-                 `agentic-tabs setup --extension-dir ~/agentic-tabs-extension`, and use stdio or \
-                 start `agentic-tabs serve` yourself."
+                "It cannot read hidden folders or start a native host. Keep the extension in a \
+                 folder such as ~/agentic-tabs-extension (`setup --extension-dir`), and use stdio \
+                 or start `agentic-tabs serve` yourself."
             }
             Self::FlatpakBrowser(_) => {
                 "It sees few of your folders and cannot start a native host. Let it read the \

@@ -63,6 +63,47 @@ fn files_are_where_each_platform_keeps_them() {
 }
 
 #[test]
+fn a_packaged_or_renamed_client_gets_the_file_that_it_reads() {
+    let packaged = "AppData/Local/Packages/Claude_pzs8sxrjxfjjc";
+    let (usual, own) = (
+        "AppData/Roaming/Claude/claude_desktop_config.json",
+        &*format!("{packaged}/LocalCache/Roaming/Claude/claude_desktop_config.json"),
+    );
+    let (old, new) = (".codeium/windsurf/mcp_config.json", ".config/devin/mcp_config.json");
+    for (id, platform, present, expected) in [
+        ("claude-desktop", Windows, &[][..], usual),
+        ("claude-desktop", Windows, &[packaged], own),
+        ("claude-desktop", Windows, &[packaged, usual], usual),
+        ("claude-desktop", Windows, &[own, usual], own),
+        ("windsurf", Linux, &[".codeium/windsurf"], old),
+        ("windsurf", MacOs, &[".codeium/windsurf", ".config/devin"], new),
+        ("devin", Windows, &[], "AppData/Roaming/devin/mcp_config.json"),
+    ] {
+        let home = tempfile::tempdir().unwrap();
+        present.iter().for_each(|path| fs::create_dir_all(home.path().join(path)).unwrap());
+        let folders = Folders::new(platform, home.path());
+        let snippet = Client::find(id).unwrap().snippet(&stdio("x"), &folders).unwrap();
+        assert_eq!(snippet.path, Some(home.path().join(expected)), "{id} with {present:?}");
+    }
+}
+
+#[test]
+fn only_clients_that_have_run_are_present() {
+    for platform in [Linux, MacOs, Windows] {
+        let home = tempfile::tempdir().unwrap();
+        let folders = Folders::new(platform, home.path());
+        let present = || {
+            let present = Client::all().iter().filter(|client| client.is_present(&folders));
+            present.map(Client::id).collect::<Vec<_>>()
+        };
+        assert_eq!(present(), [""; 0]);
+        fs::write(home.path().join(".claude.json"), "{}").unwrap();
+        fs::create_dir(home.path().join(".cursor")).unwrap();
+        assert_eq!(present(), ["claude-code", "cursor"]);
+    }
+}
+
+#[test]
 fn opencode_keeps_to_the_file_that_exists() {
     let home = tempfile::tempdir().unwrap();
     let folders = Folders::new(Linux, "/h").with_variable("XDG_CONFIG_HOME", home.path());
@@ -92,7 +133,7 @@ fn entries_are_in_each_clients_dialect() {
         ("zcode", &remote, "/mcp/servers", typed),
         ("cursor", &remote, "/mcpServers", json!({"url": URL, "headers": headers})),
         ("gemini", &remote, "/mcpServers", json!({"httpUrl": URL, "headers": headers})),
-        ("windsurf", &remote, "/mcpServers", json!({"serverUrl": URL, "headers": headers})),
+        ("windsurf", &remote, "/mcpServers", json!({"url": URL, "headers": headers})),
         ("cline", &http(None), "/mcpServers", json!({"type": "streamableHttp", "url": URL})),
         ("copilot", &http(None), "/mcpServers", json!({"type": "http", "url": URL, "tools": ["*"]})),
     ];

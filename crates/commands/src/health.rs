@@ -79,7 +79,7 @@ async fn status(cx: &Context, browsers: &[Browser]) -> Status {
         Err(fault) => problems.push(fault.message),
     }
     problems.extend(agentic_tabs_watch::problems(&cx.engine));
-    problems.extend(browsers.is_empty().then(|| cx.browsers().diagnosis().to_owned()));
+    problems.extend(browsers.is_empty().then(|| cx.browsers().diagnosis()));
     for BrowserStatus { name, paused, round_trip_ms, .. } in &browsers {
         problems.extend(
             paused.then(|| {
@@ -197,7 +197,7 @@ pub(crate) struct BridgeReport {
     listening: bool,
     /// Whether a browser has proved the pairing token, and is connected.
     authenticated: bool,
-    /// The only extension that the hub lets in.
+    /// The id of the extension, unless it came from a store.
     extension_id: &'static str,
 }
 

@@ -1,9 +1,9 @@
 //! The `AGENTIC_TABS_*` variables.
 
 use std::num::NonZeroU16;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use agentic_tabs_protocol::{DEFAULT_BRIDGE_PORT, Token};
+use agentic_tabs_protocol::{DEFAULT_BRIDGE_PORT, PairingCode};
 
 use crate::Home;
 
@@ -24,7 +24,7 @@ pub struct Environment {
     /// The port of the HTTP server.
     pub http_port: u16,
     /// A token from an extension's popup, to pair with.
-    pub bridge_token: Option<Token>,
+    pub bridge_token: Option<PairingCode>,
 }
 
 /// A variable that cannot be used.
@@ -44,7 +44,7 @@ impl Environment {
             text(name)
                 .map_or(Ok(default), |port| port.parse().map(NonZeroU16::get).map_err(problem))
         };
-        let token = text(BRIDGE_TOKEN).map(|token| token.parse::<Token>()).transpose();
+        let token = text(BRIDGE_TOKEN).map(|token| token.parse::<PairingCode>()).transpose();
         Ok(Self {
             home: Home::at(home()?),
             bridge_port: port(BRIDGE_PORT, DEFAULT_BRIDGE_PORT)?,
@@ -58,12 +58,10 @@ impl Environment {
 
     /// The variables that another process needs in order to reach the same hub.
     pub fn variables(&self) -> Vec<(String, String)> {
+        // Some clients do not pass on the variable that moves the default.
+        let is_implied = self.has_default_home() && text("XDG_DATA_HOME").is_none();
         let variables = [
-            (
-                HOME,
-                self.home.folder().display().to_string(),
-                Some(self.home.folder()) != default_home().as_deref(),
-            ),
+            (HOME, self.home.folder().display().to_string(), !is_implied),
             (BRIDGE_PORT, self.bridge_port.to_string(), self.bridge_port != DEFAULT_BRIDGE_PORT),
             (HTTP_PORT, self.http_port.to_string(), self.http_port != DEFAULT_HTTP_PORT),
         ];
@@ -72,6 +70,11 @@ impl Environment {
             .filter(|(.., differs)| *differs)
             .map(|(name, value, _)| (name.into(), value))
             .collect()
+    }
+
+    /// Whether the home is where it is with no `AGENTIC_TABS_HOME`.
+    pub fn has_default_home(&self) -> bool {
+        Some(self.home.folder()) == default_home().as_deref()
     }
 
     /// Where the HTTP server answers.
@@ -87,7 +90,14 @@ fn text(name: &str) -> Option<String> {
 }
 
 fn default_home() -> Option<PathBuf> {
-    dirs::data_local_dir().map(|data| data.join("agentic-tabs"))
+    Some(default_home_on(std::env::consts::OS, &dirs::data_local_dir()?, &dirs::home_dir()?))
+}
+
+/// Windows gives what a packaged client starts a private view of `AppData`, so the home avoids it.
+fn default_home_on(system: &str, data: &Path, user: &Path) -> PathBuf {
+    let (in_data, in_user) = (data.join("agentic-tabs"), user.join(".agentic-tabs"));
+    let is_only_in_data = || in_data.exists() && !in_user.exists();
+    if system == "windows" && !is_only_in_data() { in_user } else { in_data }
 }
 
 fn home() -> Result<PathBuf, EnvironmentError> {
@@ -103,4 +113,21 @@ fn home() -> Result<PathBuf, EnvironmentError> {
         name: HOME,
         problem: "set it to the full path of a folder".into(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_home_on_windows_avoids_app_data_and_an_old_one_stays() {
+        let user = tempfile::tempdir().unwrap();
+        let (user, data) = (user.path(), user.path().join("data"));
+        let homes =
+            || ["linux", "macos", "windows"].map(|system| default_home_on(system, &data, user));
+        let in_data = data.join("agentic-tabs");
+        assert_eq!(homes(), [in_data.clone(), in_data.clone(), user.join(".agentic-tabs")]);
+        std::fs::create_dir_all(&in_data).unwrap();
+        assert!(homes().iter().all(|home| *home == in_data));
+    }
 }

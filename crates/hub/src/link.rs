@@ -1,7 +1,6 @@
 //! A frontend's connection to the hub, which it finds, starts or replaces as needed.
 
 use std::io::ErrorKind;
-use std::process::Command;
 use std::time::Duration;
 
 use agentic_tabs_bridge::{BridgeError, CallError, Peer, Watch, connect, lock};
@@ -18,7 +17,8 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::server::DRAIN;
-use crate::{Environment, HUB_ARGUMENT, Tokens, platform};
+use crate::spawn::spawn_hub;
+use crate::{Environment, Tokens};
 
 /// A command that reports no progress for this long has hung. Its own waits are all shorter.
 const CALL_DEADLINE: Duration = Duration::from_secs(300);
@@ -159,7 +159,7 @@ impl Link {
                 return Ok(peer);
             }
             if spawned_at.is_none_or(|at| at.elapsed() > RESPAWN_AFTER) {
-                self.spawn_hub().map_err(|error| {
+                spawn_hub(&self.environment).map_err(|error| {
                     ErrorCode::NotConnected.fault(format!("The hub could not be started: {error}."))
                 })?;
                 spawned_at = Some(Instant::now());
@@ -174,7 +174,7 @@ impl Link {
     /// The running hub, if there is one.
     async fn find(&self) -> Result<Option<Peer>, Fault> {
         let Environment { home, bridge_port: port, bridge_token, .. } = &self.environment;
-        bridge_token.iter().try_for_each(|token| Tokens::pair(home, token))?;
+        bridge_token.iter().try_for_each(|code| Tokens::pair(home, code))?;
         let start = Instant::now();
         let holder = loop {
             match connect(*port, &Tokens::of(home)?.pairing).await {
@@ -199,15 +199,6 @@ impl Link {
         Err(ErrorCode::NotConnected.fault(format!(
             "Port {port} is held by {holder}. Stop it, or set AGENTIC_TABS_BRIDGE_PORT and run `agentic-tabs setup`."
         )))
-    }
-
-    fn spawn_hub(&self) -> std::io::Result<()> {
-        let mut command = Command::new(platform::own_path()?);
-        command
-            .arg(HUB_ARGUMENT)
-            .envs(self.environment.variables())
-            .current_dir(self.environment.home.folder());
-        platform::spawn_detached(command)
     }
 }
 

@@ -1,9 +1,8 @@
-//! How the hub keeps files private and starts itself, on each operating system.
+//! How the hub keeps files private, on each operating system.
 
 use std::fs::DirBuilder;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
 
 /// Creates a folder, and any missing parents, that only its owner may enter.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
@@ -29,24 +28,4 @@ pub fn make_private(path: &Path) -> io::Result<()> {
     return std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700));
     #[cfg(not(unix))]
     return path.metadata().map(drop);
-}
-
-/// The path of this program, even if an upgrade has replaced the file since it started.
-pub fn own_path() -> io::Result<PathBuf> {
-    let path = std::env::current_exe()?;
-    let replaced = path.to_str().and_then(|path| path.strip_suffix(" (deleted)"));
-    Ok(replaced.map_or_else(|| path.clone(), PathBuf::from))
-}
-
-/// Starts a process that holds none of our pipes and outlives our process group.
-pub(crate) fn spawn_detached(mut command: Command) -> io::Result<()> {
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    // DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0208);
-    let mut child = command.spawn()?;
-    // Reaped, so that a hub that exits does not linger as a zombie.
-    std::thread::Builder::new().spawn(move || child.wait()).map(drop)
 }

@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use agentic_tabs_bridge::{Accepted, accept};
 use agentic_tabs_commands::Services;
+use agentic_tabs_engine::settings::protect_pages_of;
 use agentic_tabs_engine::{Engine, Rejection};
-use agentic_tabs_protocol::VERSION;
 use agentic_tabs_protocol::handshake::Role;
+use agentic_tabs_protocol::{ExtensionId, VERSION};
 use agentic_tabs_store::Store;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
@@ -31,6 +32,10 @@ const LOG_DAYS: usize = 7;
 
 /// Is the hub, until it is idle or stopped. Binding the port decides a race between two.
 pub fn run_hub(environment: &Environment) -> io::Result<()> {
+    #[cfg(windows)]
+    if let Some(started) = crate::spawn::detach() {
+        return started;
+    }
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     let listener =
@@ -62,6 +67,15 @@ pub fn run_hub(environment: &Environment) -> io::Result<()> {
     Ok(())
 }
 
+/// Whether a copy from a store is paired. Its pages are closed to agents before it gets in.
+fn admit_extension(home: &Home, id: &ExtensionId) -> bool {
+    let is_paired = Tokens::of(home).is_ok_and(|tokens| tokens.extensions.contains(id));
+    if is_paired {
+        protect_pages_of(id);
+    }
+    is_paired
+}
+
 fn start_log(home: &Home) {
     let files = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(LOG_DAYS);
     drop(platform::create_private_folder(&home.logs()));
@@ -83,10 +97,8 @@ impl Hub {
             };
             let (hub, home) = (self.clone(), home.clone());
             tokio::spawn(async move {
-                let accepted = accept(stream, || {
-                    Tokens::of(&home).map(Tokens::for_bridge).unwrap_or_default()
-                })
-                .await;
+                let tokens = || Tokens::of(&home).map(Tokens::for_bridge).unwrap_or_default();
+                let accepted = accept(stream, |id| admit_extension(&home, id), tokens).await;
                 drop(permit);
                 match accepted {
                     Ok(Accepted::Proved(role, connection)) => {

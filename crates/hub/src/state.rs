@@ -4,7 +4,7 @@ use agentic_tabs_commands::Services;
 use agentic_tabs_engine::clock;
 use serde_json::json;
 
-use crate::Home;
+use crate::{Home, Installation};
 
 /// The name under which the command line connects. It is no agent.
 pub const COMMAND_LINE: &str = "cli";
@@ -26,6 +26,10 @@ impl Hub {
     }
 
     pub(crate) fn note_client(&self, name: &str) {
+        // The client may have just written the extension.
+        let folder =
+            Installation::of(&self.home).ok().and_then(|mut it| it.extension_dirs.pop_first());
+        self.services.engine.browsers.note_extension_folder(folder);
         if name != COMMAND_LINE && self.services.note_agent_met() {
             let (home, first) = (self.home.clone(), json!({"at": clock::timestamp(clock::now())}));
             // If that fails, the popup only gives its hint again.

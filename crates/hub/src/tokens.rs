@@ -1,11 +1,11 @@
 //! `tokens.json`: the pairing token, tokens accepted from popups, and HTTP keys.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io;
 use std::time::{Duration, Instant};
 
-use agentic_tabs_protocol::Token;
+use agentic_tabs_protocol::{ExtensionId, PairingCode, Token};
 use serde::{Deserialize, Serialize};
 
 use crate::{Home, HomeError, platform};
@@ -22,6 +22,9 @@ pub struct Tokens {
     pub pairing: Token,
     /// Tokens that extensions made for themselves, newest first.
     paired: Vec<Token>,
+    /// The ids that stores have given those extensions.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub extensions: BTreeSet<ExtensionId>,
     /// Bearer keys by client name.
     http_keys: BTreeMap<String, Token>,
 }
@@ -32,14 +35,20 @@ impl Tokens {
         home.read_json(FILE)?.map_or_else(|| Self::change(home, |_| Ok(())), Ok)
     }
 
-    /// Lets in the extension whose popup shows `token`.
-    pub fn pair(home: &Home, token: &Token) -> Result<(), HomeError> {
-        if Self::of(home)?.for_bridge().contains(token) {
+    /// Lets in the extension whose popup shows `code`.
+    pub fn pair(
+        home: &Home,
+        PairingCode { token, extension }: &PairingCode,
+    ) -> Result<(), HomeError> {
+        let known = Self::of(home)?;
+        let has_id = extension.iter().all(|id| known.extensions.contains(id));
+        if has_id && known.for_bridge().contains(token) {
             return Ok(());
         }
         let add = |tokens: &mut Self| {
             tokens.paired.insert(0, token.clone());
             tokens.paired.truncate(MAX_PAIRED);
+            tokens.extensions.extend(extension.clone());
             Ok(())
         };
         Self::change(home, add).map(drop)
@@ -86,6 +95,7 @@ impl Tokens {
             None => Self {
                 pairing: fresh().map_err(failed())?,
                 paired: Vec::new(),
+                extensions: BTreeSet::new(),
                 http_keys: BTreeMap::new(),
             },
         };

@@ -13,7 +13,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
-use crate::{EXTENSION_ORIGIN, PROTOCOL, Token};
+use crate::{EXTENSION_ORIGIN, ExtensionId, PROTOCOL, Token};
 
 /// 32 fresh bytes of a secure random source.
 pub type Nonce = [u8; 32];
@@ -30,11 +30,14 @@ pub enum Role {
 
 impl Role {
     /// The only role open to a connection with this `Origin` header. Web pages have none.
-    pub fn for_origin(origin: Option<&[u8]>) -> Option<Self> {
-        match origin {
-            None => Some(Self::Frontend),
-            Some(origin) => (origin == EXTENSION_ORIGIN.as_bytes()).then_some(Self::Browser),
-        }
+    pub fn for_origin(
+        origin: Option<&[u8]>,
+        is_paired: impl FnOnce(&ExtensionId) -> bool,
+    ) -> Option<Self> {
+        let Some(origin) = origin else { return Some(Self::Frontend) };
+        let origin = str::from_utf8(origin).ok()?;
+        let is_ours = origin == EXTENSION_ORIGIN || is_paired(&ExtensionId::of_origin(origin)?);
+        is_ours.then_some(Self::Browser)
     }
 }
 

@@ -11,6 +11,7 @@ pub mod folding;
 mod frame;
 pub mod handshake;
 pub mod keys;
+mod pairing;
 pub mod secret_words;
 mod token;
 #[cfg(feature = "typescript")]
@@ -18,6 +19,7 @@ pub mod typescript;
 
 pub use fault::{Cause, ErrorCode, Fault};
 pub use frame::{Frame, Progress};
+pub use pairing::{ExtensionId, PairingCode};
 pub use token::{Token, TokenError};
 
 /// JSON that is passed along unparsed until its type is known.
@@ -29,7 +31,7 @@ pub const PROTOCOL: u32 = 2;
 /// The product's version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// The extension's origin, fixed by the public key in its manifest.
+/// The extension's origin, fixed by the public key in its manifest. A store gives it another.
 pub const EXTENSION_ORIGIN: &str = "chrome-extension://hdgbpfdbnidmkfbhninfffcnpiibeklf";
 
 /// The bridge port, unless another is set.

@@ -13,8 +13,19 @@ pub struct Token(pub(crate) [u8; 32]);
 
 /// Text that is not a token. It does not repeat the text, which may be a near miss of a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a token is 64 hexadecimal digits; copy it again, whole")]
-pub struct TokenError;
+pub enum TokenError {
+    /// The secret is malformed.
+    #[error("a token is 64 hexadecimal digits; copy it again, whole")]
+    Digits,
+    /// What follows it is.
+    #[error("32 letters follow a token's dash; copy it again, whole")]
+    ExtensionId,
+}
+
+/// Without what a copy and a paste may have put around it.
+pub(crate) fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || "\"'\u{feff}".contains(c))
+}
 
 impl Token {
     /// A token from 32 bytes of a secure random source.
@@ -32,9 +43,8 @@ impl FromStr for Token {
     type Err = TokenError;
 
     fn from_str(text: &str) -> Result<Self, TokenError> {
-        let digits = text.trim_matches(|c: char| c.is_whitespace() || "\"'\u{feff}".contains(c));
         let mut bytes = [0; 32];
-        hex::decode_to_slice(digits, &mut bytes).map_err(|_| TokenError)?;
+        hex::decode_to_slice(trim(text), &mut bytes).map_err(|_| TokenError::Digits)?;
         Ok(Self(bytes))
     }
 }

@@ -6,7 +6,10 @@ use crate::calls::action::MAX_UPLOAD_BYTES;
 use crate::calls::tabs::URL_PREFIX_CHARS;
 use crate::calls::{self, declarations::Declarations};
 use crate::keys::NAMED_KEYS;
-use crate::{Cause, DEFAULT_BRIDGE_PORT, ErrorCode, MAX_MESSAGE_BYTES, PROTOCOL, secret_words};
+use crate::{
+    Cause, DEFAULT_BRIDGE_PORT, EXTENSION_ORIGIN, ErrorCode, MAX_MESSAGE_BYTES, PROTOCOL,
+    secret_words,
+};
 
 /// The text of `extension/src/generated/protocol.ts`.
 pub fn generate() -> String {
@@ -37,6 +40,7 @@ pub fn generate() -> String {
         "// Generated from crates/protocol by `cargo xtask codegen`. Do not edit.\n\n\
          export const PROTOCOL: number = {PROTOCOL};\n\
          export const DEFAULT_BRIDGE_PORT: number = {DEFAULT_BRIDGE_PORT};\n\
+         export const EXTENSION_ORIGIN: string = {EXTENSION_ORIGIN:?};\n\
          export const MAX_UPLOAD_BYTES: number = {MAX_UPLOAD_BYTES};\n\
          export const URL_PREFIX_CHARS: number = {URL_PREFIX_CHARS};\n\
          export const MAX_MESSAGE_BYTES: number = {MAX_MESSAGE_BYTES};\n\n\

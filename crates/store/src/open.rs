@@ -80,8 +80,10 @@ fn prepare(mut db: Connection, migrations: &[&str]) -> Result<Connection> {
         .into());
     }
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    // On macOS, a plain sync leaves the data in the drive's cache.
     db.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON",
+        "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;
+         PRAGMA fullfsync = ON",
     )?;
 
     let transaction = db.transaction()?;
@@ -155,6 +157,13 @@ mod tests {
         let db = open_with(&path, &next).unwrap();
         assert_eq!(format(&db).unwrap() as usize, next.len());
         db.prepare("SELECT note FROM audit").unwrap();
+    }
+
+    #[test]
+    fn a_sync_reaches_the_disk_on_macos() {
+        let folder = tempfile::tempdir().unwrap();
+        let db = open_with(&folder.path().join("db"), MIGRATIONS).unwrap();
+        assert!(db.pragma_query_value(None, "fullfsync", |row| row.get::<_, bool>(0)).unwrap());
     }
 
     #[test]

@@ -7,10 +7,11 @@ import { showConnected, showPaused } from "./badge";
 import { serve } from "./handlers";
 import { authenticate } from "./handshake";
 import { askForHub, noteHubFound } from "./native-host";
+import { quirksOf } from "./quirks";
 import { within } from "./runtime/deadline";
 import { sendChangesTo } from "./runtime/hub";
 import { type Following, Peer } from "./runtime/peer";
-import { changeSettings, pairing, session, settings } from "./runtime/settings";
+import { changeSettings, IS_FROM_STORE, pairing, session, settings } from "./runtime/settings";
 import { reportTabs } from "./sessions/recorder";
 import { editsSettled } from "./tabs/edit";
 import { reloadIfUpgraded } from "./upgrade";
@@ -43,7 +44,9 @@ async function connectOnce(): Promise<boolean> {
   const { port, token } = await pairing();
   const socket = await authenticate(port, token);
   if (typeof socket === "string") {
-    disconnectReason = socket;
+    // A hub turns away an id that it does not know before any token is tried.
+    const isUnknown = IS_FROM_STORE && socket !== "wrongToken" && !(await settings()).hasConnected;
+    disconnectReason = isUnknown ? "wrongToken" : socket;
     if (socket === "noHub") await askForHub();
     return false;
   }
@@ -54,6 +57,7 @@ async function connectOnce(): Promise<boolean> {
   try {
     await reloadIfUpgraded();
     await introduce(fresh);
+    if (IS_FROM_STORE) await changeSettings({ hasConnected: true });
     peer = fresh;
     sendNotificationsTo(fresh);
     sendChangesTo(fresh);
@@ -75,7 +79,8 @@ async function connectOnce(): Promise<boolean> {
 async function introduce(to: Peer | undefined = peer): Promise<void> {
   const { id, name, paused } = await settings();
   const { version } = chrome.runtime.getManifest();
-  const browser = { id, paused, session: await session };
+  const quirks = quirksOf(navigator.userAgent, (await chrome.windows.getAll())[0]);
+  const browser = { id, paused, quirks, session: await session };
   await to?.call("introduce", { name, version, protocol: PROTOCOL, browser }, 5000);
 }
 

@@ -6,7 +6,7 @@ import { failure, showFailure, waiting } from "./badge";
 import { callHub, change, lastDisconnectReason } from "./connection";
 import { cannotStartHub } from "./native-host";
 import { Session } from "./page/tab/session";
-import { pairing, settings } from "./runtime/settings";
+import { IS_FROM_STORE, pairing, settings } from "./runtime/settings";
 import { idOf } from "./tabs/keys";
 import { currentWork, stopWork, track } from "./work";
 
@@ -19,6 +19,7 @@ async function status(): Promise<Status> {
   const { id, name, paused } = await settings();
   const asked = callHub("showOverview", { browser: id }, STATUS_DEADLINE_MS);
   const overview = await asked.catch(() => undefined);
+  const paired = await pairing();
   for (const agent of overview?.agents ?? []) agent.tab &&= idOf(agent.tab);
   return {
     id,
@@ -30,7 +31,8 @@ async function status(): Promise<Status> {
     waiting: waiting(),
     work: currentWork(),
     failure: failure(),
-    ...(await pairing()),
+    ...paired,
+    token: IS_FROM_STORE ? `${paired.token}-${chrome.runtime.id}` : paired.token,
   };
 }
 

@@ -1,6 +1,6 @@
 /** Has the browser start the HTTP server or the hub, if `agentic-tabs setup` was asked for that. */
 
-import { pairing } from "./runtime/settings";
+import { IS_FROM_STORE, pairing } from "./runtime/settings";
 
 const HOST = "agentic_tabs.host";
 const RETRY_MS = 15_000;
@@ -31,7 +31,8 @@ export async function keepNativeHost(): Promise<void> {
 }
 
 export async function askForHub(): Promise<void> {
-  if (Date.now() < mayAskAt || !(await pairing()).autostart) return;
+  // `setup` cannot write to a store's copy, so that one just tries.
+  if (Date.now() < mayAskAt || !(IS_FROM_STORE || (await pairing()).autostart)) return;
   mayAskAt = Date.now() + (hostFailed ? RETRY_MS : ASK_AGAIN_MS);
   port ??= connect();
   port.postMessage("hub");

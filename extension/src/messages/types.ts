@@ -10,6 +10,8 @@ export interface Settings {
   token: string;
   port: number;
   paused: boolean;
+  /** Set once a copy from a store has been let in. */
+  hasConnected?: true;
 }
 
 export interface Pairing {

@@ -164,7 +164,11 @@ impl Chromium {
 
     /// Opens one of the extension's own pages, in a popup window so that no strip changes.
     pub async fn open_ui(&self, file: &str) -> Result<Page> {
-        let url = format!("{EXTENSION_ORIGIN}/{file}");
+        self.open_popup_window(&format!("{EXTENSION_ORIGIN}/{file}")).await
+    }
+
+    /// Like [`open_ui`](Self::open_ui), for any address.
+    pub async fn open_popup_window(&self, url: &str) -> Result<Page> {
         let blank = "about:blank#ui";
         self.probe(&format!("await chrome.windows.create({{type: 'popup', url: '{blank}'}})"))
             .await?;

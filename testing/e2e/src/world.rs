@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use agentic_tabs_protocol::EXTENSION_ORIGIN;
+use anyhow::{Context, Result, ensure};
 use axum::Router;
 use serde_json::{Value, json};
 
@@ -57,6 +58,35 @@ impl World {
         let chromium = Chromium::start(launch).await?;
         product.await_browsers(1).await?;
         Ok(Self { agent, chromium, fixtures, product })
+    }
+
+    /// Starts a browser with the extension in `extension`, for an agent that has been started.
+    pub async fn around(product: Product, agent: Agent, extension: PathBuf) -> Result<Self> {
+        let fixtures = Fixtures::start(Router::new()).await?;
+        let (profile, fixtures_port) = (product.path("user/.config/chromium"), fixtures.port);
+        let launch =
+            Launch { screen: Screen::Headless, profile, extension, fixtures_port, flags: vec![] };
+        Ok(Self { chromium: Chromium::start(launch).await?, agent, fixtures, product })
+    }
+
+    /// Pairs an extension whose manifest has no key through its popup, and gives its origin too.
+    pub async fn from_store(product: Product, extension: PathBuf) -> Result<(Self, String)> {
+        // It is told only the port, to stay off the person's own.
+        let pairing = json!({"version": 1, "port": product.bridge_port});
+        std::fs::write(extension.join("pairing.json"), pairing.to_string())?;
+        let agent = product.agent("tester", "all").await?;
+        let world = Self::around(product, agent, extension).await?;
+        let origin = world.chromium.attach("/background.js").await?.eval("return origin").await?;
+        let origin = origin.as_str().context("no origin")?.to_owned();
+        ensure!(origin != EXTENSION_ORIGIN, "the extension has its usual id");
+
+        let popup = world.chromium.open_popup_window(&format!("{origin}/popup.html")).await?;
+        popup.shows("Not paired").await?;
+        let code = popup.eval("return document.getElementById('token').value").await?;
+        world.product.cli(&["pair", code.as_str().context("no token")?]).await?;
+        popup.until("document.body.dataset.state === 'connected'").await?;
+        popup.close().await?;
+        Ok((world, origin))
     }
 
     /// Quits the browser and starts it again on the same profile, with its last session.

@@ -3,11 +3,11 @@
 use agentic_tabs_clients::{Client, Folders};
 use agentic_tabs_commands::CATALOG;
 use agentic_tabs_engine::settings::Settings;
-use agentic_tabs_hub::{Home, Tokens, platform};
+use agentic_tabs_hub::{Home, Installation, Tokens, platform};
 use anyhow::Result;
 
 use super::{Doctor, Finding};
-use crate::install::{self, Export, Installation};
+use crate::install::{self, Export};
 
 pub(super) fn home(doctor: &Doctor) -> Result<Finding> {
     let home = &doctor.environment.home;

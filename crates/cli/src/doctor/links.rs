@@ -4,7 +4,6 @@ use std::io::{Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use std::time::Duration;
 
-use agentic_tabs_clients::{Folders, Sandbox};
 use anyhow::Result;
 use serde_json::{Value, json};
 
@@ -12,18 +11,6 @@ use super::{Doctor, Finding};
 use crate::session::{Session, data};
 
 const HTTP_DEADLINE: Duration = Duration::from_secs(2);
-
-pub(super) fn sandbox(_: &Doctor) -> Result<Finding> {
-    let found: Vec<String> = Sandbox::detect(&Folders::of_user()?)
-        .iter()
-        .map(|kind| format!("{kind}: {}", kind.advice()))
-        .collect();
-    Ok(if found.is_empty() {
-        Finding::Fine("no Snap, Flatpak or WSL".into())
-    } else {
-        Finding::Note(found.join(" "))
-    })
-}
 
 pub(super) fn hub(doctor: &Doctor) -> Result<Finding> {
     let pong = data(&Session::new(doctor.environment)?.run("ping", &Value::Null)?)?;

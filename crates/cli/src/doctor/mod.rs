@@ -2,6 +2,7 @@
 
 mod files;
 mod links;
+mod system;
 
 use agentic_tabs_hub::Environment;
 use anyhow::{Result, ensure};
@@ -17,7 +18,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("Extension", files::extension),
     ("Clients", files::clients),
     ("Native host", files::native_host),
-    ("Sandbox", links::sandbox),
+    ("System", system::usual_faults),
     ("Hub", links::hub),
     ("Browser", links::browser),
     ("HTTP", links::http),

@@ -8,7 +8,7 @@ use crate::session::say;
 
 fn stdio_server(environment: &Environment) -> Result<Server> {
     Ok(Server::Stdio {
-        command: super::lasting_program(&environment.home)?,
+        command: environment.home.lasting_program()?,
         args: vec!["mcp".into()],
         env: environment.variables(),
     })

@@ -1,13 +1,12 @@
 //! Writes the embedded extension to a folder, paired with this home.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use agentic_tabs_hub::{Environment, Home, Tokens};
-use anyhow::Result;
+use agentic_tabs_clients::Folders;
+use agentic_tabs_hub::{Environment, Home, Installation, Tokens};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-
-use super::Installation;
 
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/extension.rs"));
 const PAIRING: &str = "pairing.json";
@@ -26,7 +25,8 @@ impl Export {
         };
         let mut files: Vec<_> =
             FILES.iter().map(|&(name, bytes)| (name, content(name, bytes))).collect();
-        files.sort_by_key(|(name, _)| *name == BUILD);
+        // The manifest marks the folder as ours, so a write that was cut short can be repeated.
+        files.sort_by_key(|(name, _)| (*name == BUILD, *name != "manifest.json"));
         Ok(Self(files))
     }
 
@@ -56,10 +56,56 @@ pub(super) fn is_ours(folder: &Path) -> bool {
     manifest(folder)["name"] == "Agentic Tabs"
 }
 
+/// The folder that has the extension, or else one that a file picker shows and no cloud syncs.
+pub(super) fn usual_folder(
+    environment: &Environment,
+    installation: &Installation,
+) -> Result<PathBuf> {
+    let in_home = environment.home.folder().join("extension");
+    Ok(match installation.extension_dirs.first() {
+        Some(known) => known.clone(),
+        None if is_ours(&in_home) || !environment.has_default_home() => in_home,
+        None => Folders::of_user()?.home().join("agentic-tabs-extension"),
+    })
+}
+
+pub(super) fn ensure_free(folder: &Path) -> Result<()> {
+    let is_empty = folder.read_dir().map_or(true, |mut entries| entries.next().is_none());
+    ensure!(
+        is_empty || is_ours(folder),
+        "{} holds something else. Nothing changed. Choose an empty folder, or pass --force.",
+        folder.display()
+    );
+    Ok(())
+}
+
+/// Adds `folder` to those that have the extension, and brings them all up to date.
+pub(super) fn export_to(
+    folder: &Path,
+    environment: &Environment,
+    installation: &mut Installation,
+) -> Result<()> {
+    installation.extension_dirs.retain(|known| is_ours(known));
+    installation.extension_dirs.insert(folder.to_owned());
+    let export = Export::new(environment, installation)?;
+    installation.extension_dirs.iter().try_for_each(|folder| export.write_to(folder))?;
+    Ok(installation.save(&environment.home)?)
+}
+
+/// For a person with no terminal. The hub names the folder until a browser has connected.
+pub(crate) fn export_extension_once(environment: &Environment) -> Result<()> {
+    let mut installation = Installation::of(&environment.home)?;
+    if installation.extension_dirs.iter().any(|folder| is_ours(folder)) {
+        return Ok(());
+    }
+    let folder = usual_folder(environment, &installation)?;
+    ensure_free(&folder)?;
+    export_to(&folder, environment, &mut installation)
+}
+
 /// Brings the code of each exported extension up to this release. Pairing is left as it is.
-pub(crate) fn refresh_extension(environment: &Environment) -> Result<()> {
-    let installation = Installation::of(&environment.home)?;
-    let mut export = Export::new(environment, &installation)?;
+pub(super) fn refresh(environment: &Environment, installation: &Installation) -> Result<()> {
+    let mut export = Export::new(environment, installation)?;
     export.0.retain(|(name, _)| *name != PAIRING);
     let numbers =
         |version: &str| version.split('.').map(|n| n.parse().unwrap_or(0)).collect::<Vec<u32>>();

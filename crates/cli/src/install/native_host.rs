@@ -6,35 +6,30 @@ use std::time::Duration;
 
 use agentic_tabs_clients::{Browser, Folders, NativeHost, Registration};
 use agentic_tabs_http::{Auth, ServeError};
-use agentic_tabs_hub::{Environment, Home, platform};
+use agentic_tabs_hub::{Environment, Home, Installation, Tokens, platform};
 use agentic_tabs_mcp::Profile;
 use agentic_tabs_protocol::EXTENSION_ORIGIN;
 use anyhow::{Result, ensure};
 
-use super::Installation;
+use super::launcher;
 use crate::session::Session;
 
 /// Another browser may hold the port; this one takes over when that quits.
 const RETRY_PORT: Duration = Duration::from_secs(3);
 
-fn launcher(home: &Home) -> PathBuf {
-    home.folder().join("native-host.sh")
+fn launcher(home: &Home) -> Result<PathBuf> {
+    Ok(launcher::path(Folders::of_user()?.platform(), home.folder()))
 }
 
-/// The browser passes no arguments or variables of ours, so a script adds them.
 fn script(environment: &Environment) -> Result<String> {
-    let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
-    let exports: String = environment
-        .variables()
-        .iter()
-        .map(|(name, value)| format!("export {name}={}\n", quoted(value)))
-        .collect();
-    let program = quoted(&super::lasting_program(&environment.home)?.to_string_lossy());
-    Ok(format!("#!/bin/sh\n{exports}exec {program} native-host -- \"$@\"\n"))
+    let program = environment.home.lasting_program()?;
+    Ok(launcher::script(Folders::of_user()?.platform(), &program, &environment.variables()))
 }
 
 fn host(home: &Home) -> Result<NativeHost> {
-    Ok(NativeHost::new(&launcher(home), EXTENSION_ORIGIN)?)
+    let from_stores = Tokens::of(home)?.extensions;
+    let origins = [EXTENSION_ORIGIN].into_iter().chain(from_stores.iter().map(|id| id.as_str()));
+    Ok(NativeHost::new(&launcher(home)?, &origins.collect::<Vec<_>>())?)
 }
 
 /// Registers the host with every browser that has a profile, and returns their names.
@@ -42,11 +37,11 @@ pub(crate) fn register_native_host(environment: &Environment) -> Result<Vec<&'st
     let browsers = Browser::detect(&Folders::of_user()?);
     ensure!(
         !browsers.is_empty(),
-        "No profile of Chrome, Chromium, Brave or Edge was found on Linux or macOS. Start the browser once, and try again. One from Snap or Flatpak cannot start programs: there, run `agentic-tabs status` for the hub, or `agentic-tabs serve` for HTTP."
+        "No profile of Chrome, Chromium, Brave or Edge was found. Start the browser once, and try again. One from Snap or Flatpak cannot start programs: there, run `agentic-tabs status` for the hub, or `agentic-tabs serve` for HTTP."
     );
     let home = &environment.home;
-    Home::write_file(&launcher(home), script(environment)?.as_bytes())?;
-    platform::make_private(&launcher(home))?;
+    Home::write_file(&launcher(home)?, script(environment)?.as_bytes())?;
+    platform::make_private(&launcher(home)?)?;
     browsers
         .iter()
         .map(|browser| Ok(host(home)?.register(browser).map(|_| browser.name)?))
@@ -56,7 +51,7 @@ pub(crate) fn register_native_host(environment: &Environment) -> Result<Vec<&'st
 /// What keeps the browsers from starting the host.
 pub(crate) fn native_host_problems(environment: &Environment) -> Result<Vec<String>> {
     let mut problems = Vec::new();
-    if std::fs::read_to_string(launcher(&environment.home)).ok() != Some(script(environment)?) {
+    if std::fs::read_to_string(launcher(&environment.home)?).ok() != Some(script(environment)?) {
         problems.push("its launcher is missing or points elsewhere".to_owned());
     }
     for browser in Browser::detect(&Folders::of_user()?) {
@@ -69,12 +64,13 @@ pub(crate) fn native_host_problems(environment: &Environment) -> Result<Vec<Stri
 
 /// Another home's registration is left alone.
 pub(super) fn unregister(home: &Home) -> Result<()> {
+    let host = NativeHost::new(&launcher(home)?, &[])?;
     for browser in Browser::detect(&Folders::of_user()?) {
-        if host(home)?.check(&browser)? == Registration::Current {
+        if host.is_started_by(&browser) {
             NativeHost::unregister(&browser)?;
         }
     }
-    drop(std::fs::remove_file(launcher(home)));
+    drop(std::fs::remove_file(launcher(home)?));
     Ok(())
 }
 

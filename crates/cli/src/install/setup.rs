@@ -4,19 +4,17 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use agentic_tabs_clients::Client;
-use agentic_tabs_hub::{Environment, Home, NEW_CONFIG};
+use agentic_tabs_clients::{Client, Folders};
+use agentic_tabs_hub::{Environment, Home, Installation, NEW_CONFIG};
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::Value;
 
-use super::{Export, Installation, extension, install_client, native_host, register_native_host};
-use crate::session::{Session, confirm, data, say};
+use super::{extension, install_client, native_host, offers, register_native_host, skill};
+use crate::session::{Session, data, say};
 
 const WAIT_AT_TERMINAL: u64 = 180;
 const WAIT_IN_SCRIPT: u64 = 2;
-const AUTOSTART_OFFER: &str =
-    "Let the browser start Agentic Tabs, so that it works with no agent or terminal?";
 const POLL: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
@@ -24,12 +22,15 @@ pub(crate) struct Setup {
     /// Write the extension even into a folder that holds something else
     #[arg(long)]
     force: bool,
-    /// Where to write the extension [default: extension/ in the home folder]
+    /// Where to write the extension [default: where it is, or ~/agentic-tabs-extension]
     #[arg(long, value_name = "DIR")]
     extension_dir: Option<PathBuf>,
     /// Add the server to this MCP client; may be repeated
     #[arg(long, value_name = "NAME")]
     client: Vec<String>,
+    /// Also give those clients the agent skill
+    #[arg(long)]
+    skill: bool,
     /// Let the browser start the hub, so that the extension works with no agent or terminal
     #[arg(long)]
     autostart: bool,
@@ -47,22 +48,22 @@ pub(crate) struct Setup {
 impl Setup {
     pub(crate) fn run(self, environment: &Environment) -> Result<()> {
         let home = &environment.home;
-        let clients =
+        let mut clients =
             self.client.iter().map(|name| Client::find(name)).collect::<Result<Vec<_>, _>>()?;
         let mut installation = Installation::of(home)?;
         let folder = match &self.extension_dir {
             Some(folder) => std::path::absolute(folder)?,
-            None => installation
-                .extension_dirs
-                .first()
-                .cloned()
-                .unwrap_or_else(|| home.folder().join("extension")),
+            None => extension::usual_folder(environment, &installation)?,
         };
-        let is_free = folder.read_dir().map_or(true, |mut entries| entries.next().is_none());
+        if !self.force {
+            extension::ensure_free(&folder)?;
+        }
+        if clients.is_empty() && offers::can_ask() {
+            clients = offers::clients()?;
+        }
         ensure!(
-            self.force || is_free || extension::is_ours(&folder),
-            "{} holds something else. Nothing changed. Choose an empty folder, or pass --force.",
-            folder.display()
+            !self.skill || !clients.is_empty(),
+            "Nothing changed. Say who gets the skill, as in: agentic-tabs setup --client codex --skill"
         );
 
         if !home.config().exists() && !home.config().is_symlink() {
@@ -76,26 +77,24 @@ impl Setup {
             installation.native_host = true;
         }
         self.set_autostart(environment, &mut installation)?;
-        installation.extension_dirs.retain(|known| extension::is_ours(known));
-        installation.extension_dirs.insert(folder.clone());
-        let export = Export::new(environment, &installation)?;
-        installation.extension_dirs.iter().try_for_each(|folder| export.write_to(folder))?;
-        installation.save(home)?;
+        extension::export_to(&folder, environment, &mut installation)?;
+        if Folders::of_user().is_ok_and(|folders| folders.may_be_synced(&folder)) {
+            say(
+                "A cloud service may sync that folder, which holds the pairing token. Prefer another.",
+            )?;
+        }
         for client in clients {
             say(install_client(environment, client)?)?;
             installation.clients.insert(client.id().to_owned());
             installation.save(home)?;
+            if self.skill {
+                say(skill::install(client, &mut installation)?)?;
+                installation.save(home)?;
+            }
         }
 
         self.await_extension(environment, &folder)?;
-        if installation.clients.is_empty() {
-            say(
-                "To add an agent: agentic-tabs setup --client claude-code (or codex, cursor, ...)",
-            )?;
-        }
-        say(
-            "To try it without an agent: click the extension's icon and choose Tidy, or run agentic-tabs tidy",
-        )
+        offers::first_steps(!installation.clients.is_empty())
     }
 
     fn set_autostart(
@@ -103,10 +102,9 @@ impl Setup {
         environment: &Environment,
         installation: &mut Installation,
     ) -> Result<()> {
-        let can_ask = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
         let is_wanted = match installation.autostart {
             _ if self.autostart || self.no_autostart => self.autostart,
-            None if can_ask => confirm(AUTOSTART_OFFER)?,
+            None if offers::can_ask() => offers::autostart()?,
             _ => return Ok(()),
         };
         if is_wanted {
@@ -123,9 +121,11 @@ impl Setup {
     }
 
     fn await_extension(&self, environment: &Environment, folder: &Path) -> Result<()> {
+        let names = offers::browsers().unwrap_or_default().join(" or ");
+        let place = if names.is_empty() { String::new() } else { format!(" in {names},") };
         say(format!(
             "The extension is ready, and paired. If it is not loaded yet:\n  \
-             1. Open chrome://extensions and turn on Developer mode.\n  \
+             1. Open chrome://extensions{place} and turn on Developer mode.\n  \
              2. Choose \"Load unpacked\" and pick {}",
             folder.display()
         ))?;

@@ -1,10 +1,10 @@
-//! `token`
+//! `token` and `pair`
 
-use agentic_tabs_hub::{Environment, Tokens};
+use agentic_tabs_hub::{Environment, Installation, Tokens};
 use anyhow::Result;
 use clap::Args;
 
-use super::{Export, Installation, extension};
+use super::{Export, extension, register_native_host};
 use crate::session::{Session, say};
 
 #[derive(Args)]
@@ -46,4 +46,14 @@ impl Token {
         Session::new(environment)?.stop()?;
         say(token.reveal())
     }
+}
+
+pub(crate) fn pair(environment: &Environment, code: &str) -> Result<()> {
+    Tokens::pair(&environment.home, &code.parse()?)?;
+    // The native host must know a store's id too.
+    if Installation::of(&environment.home)?.uses_native_host() {
+        drop(register_native_host(environment));
+    }
+    drop(Session::new(environment)?.start_hub());
+    say("Paired. The extension connects within a few seconds.")
 }

@@ -3,10 +3,10 @@
 use std::fs;
 
 use agentic_tabs_clients::{Client, Folders};
-use agentic_tabs_hub::{Environment, FIRST_AGENT_FILE, Home};
+use agentic_tabs_hub::{Environment, FIRST_AGENT_FILE, Home, Installation};
 use anyhow::Result;
 
-use super::{Installation, extension, native_host};
+use super::{extension, native_host, skill};
 use crate::session::{Session, say};
 
 /// The home may be a folder that the person also uses, so only names of ours are deleted.
@@ -37,10 +37,8 @@ pub(crate) fn uninstall(environment: &Environment, purge: bool) -> Result<()> {
         .iter()
         .filter(|folder| extension::is_ours(folder))
         .try_for_each(|folder| extension::remove(folder))?;
-    drop(fs::remove_file(
-        home.folder().join("bin").join(format!("agentic-tabs{}", std::env::consts::EXE_SUFFIX)),
-    ));
-    drop(fs::remove_dir(home.folder().join("bin")));
+    installation.skill_dirs.iter().for_each(|folder| skill::remove(folder));
+    home.remove_programs();
     Installation::default().save(home)?;
 
     say("Uninstalled. Remove Agentic Tabs at chrome://extensions to finish.")?;

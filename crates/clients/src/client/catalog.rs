@@ -20,6 +20,9 @@ const PLAIN: Dialect = Dialect {
 };
 const TYPED: Dialect = Dialect { stdio_type: Some("stdio"), http_type: Some("http"), ..PLAIN };
 
+const CLAUDE_DESKTOP: &str = "Claude/claude_desktop_config.json";
+const DEVIN: &str = "devin/mcp_config.json";
+
 const USUAL: Client = Client {
     id: "",
     name: "",
@@ -28,6 +31,7 @@ const USUAL: Client = Client {
     syntax: Syntax::Json,
     section: &["mcpServers"],
     dialect: PLAIN,
+    skills: &[Location::home(".agents/skills")],
     note: None,
 };
 
@@ -48,13 +52,24 @@ pub(crate) static CLIENTS: [Client; 15] = [
             Location::variable("CLAUDE_CONFIG_DIR", ".claude.json"),
             Location::home(".claude.json"),
         ],
+        skills: &[
+            Location::variable("CLAUDE_CONFIG_DIR", "skills"),
+            Location::home(".claude/skills"),
+        ],
         dialect: TYPED,
         ..USUAL
     },
     Client {
         id: "claude-desktop",
         name: "Claude Desktop",
-        places: &[Location::config("Claude/claude_desktop_config.json")],
+        // The packaged build reads its own copy of a file, and the usual one only if it has none.
+        places: &[
+            Location::package("Claude_", CLAUDE_DESKTOP).if_present(),
+            Location::config(CLAUDE_DESKTOP).if_present(),
+            Location::package("Claude_", CLAUDE_DESKTOP),
+            Location::config(CLAUDE_DESKTOP),
+        ],
+        skills: &[],
         dialect: Dialect { url_key: None, ..PLAIN },
         note: Some(
             "Quit Claude Desktop and start it again. Its file's place on Linux is unverified.",
@@ -162,9 +177,21 @@ pub(crate) static CLIENTS: [Client; 15] = [
     },
     Client {
         id: "windsurf",
-        name: "Windsurf",
-        places: &[Location::home(".codeium/windsurf/mcp_config.json")],
-        dialect: Dialect { url_key: Some("serverUrl"), ..PLAIN },
+        name: "Devin Desktop (Windsurf)",
+        aliases: &["devin", "devin-desktop"],
+        // Releases from before the renaming keep the old folder.
+        places: &[
+            Location::config(DEVIN).on(Windows).if_folder_present(),
+            Location::xdg(DEVIN).if_folder_present(),
+            Location::home(".codeium/windsurf/mcp_config.json").if_folder_present(),
+            Location::config(DEVIN).on(Windows),
+            Location::xdg(DEVIN),
+        ],
+        skills: &[
+            Location::config("devin/skills").on(Windows).if_folder_present(),
+            Location::xdg("devin/skills").if_folder_present(),
+            Location::home(".codeium/windsurf/skills"),
+        ],
         ..USUAL
     },
     Client {
@@ -173,9 +200,13 @@ pub(crate) static CLIENTS: [Client; 15] = [
         aliases: &["hermes-agent"],
         places: &[
             Location::variable("HERMES_HOME", "config.yaml"),
-            Location::variable("LOCALAPPDATA", "hermes/config.yaml").on(Windows),
-            Location::home("AppData/Local/hermes/config.yaml").on(Windows),
+            Location::local("hermes/config.yaml"),
             Location::home(".hermes/config.yaml"),
+        ],
+        skills: &[
+            Location::variable("HERMES_HOME", "skills"),
+            Location::local("hermes/skills"),
+            Location::home(".hermes/skills"),
         ],
         syntax: Syntax::Yaml,
         section: &["mcp_servers"],
@@ -185,6 +216,7 @@ pub(crate) static CLIENTS: [Client; 15] = [
         id: "zcode",
         name: "ZCode",
         places: &[Location::home(".zcode/cli/config.json")],
+        skills: &[Location::home(".zcode/skills")],
         section: &["mcp", "servers"],
         dialect: TYPED,
         note: Some("Once this file lists a server, ZCode may stop reading ~/.agents/mcp.json."),
@@ -197,6 +229,10 @@ pub(crate) static CLIENTS: [Client; 15] = [
         places: &[
             Location::variable("PI_CODING_AGENT_DIR", "mcp.json"),
             Location::home(".pi/agent/mcp.json"),
+        ],
+        skills: &[
+            Location::variable("PI_CODING_AGENT_DIR", "skills"),
+            Location::home(".pi/agent/skills"),
         ],
         ..USUAL
     },

@@ -20,6 +20,8 @@ pub struct Client {
     pub(crate) name: &'static str,
     pub(crate) aliases: &'static [&'static str],
     pub(crate) places: &'static [Location],
+    /// Where it looks for agent skills.
+    pub(crate) skills: &'static [Location],
     pub(crate) syntax: Syntax,
     /// The keys that lead to the client's list of servers.
     pub(crate) section: &'static [&'static str],
@@ -77,6 +79,19 @@ impl Client {
     /// What the person should know after pasting or installing, including what is unverified.
     pub fn note(&self) -> Option<&'static str> {
         self.note
+    }
+
+    /// Whether it has run for this user, going by its file or that file's own folder.
+    pub fn is_present(&self, folders: &Folders) -> bool {
+        folders.find(self.places).is_some_and(|file| {
+            let folder = file.parent().filter(|folder| *folder != folders.home());
+            folder.unwrap_or(&file).exists()
+        })
+    }
+
+    /// The folder in which it looks for agent skills, if it has one.
+    pub fn skills_folder(&self, folders: &Folders) -> Option<PathBuf> {
+        folders.find(self.skills)
     }
 
     /// The entry as text, and where it goes. Reads no file.

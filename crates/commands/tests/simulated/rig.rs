@@ -67,7 +67,8 @@ fn connect_as(
 ) -> Peer {
     let (ours, theirs) = Connection::pair();
     tokio::spawn(extension::serve(Arc::clone(extension), theirs));
-    let browser = Some(BrowserInfo { id: id.into(), session: session.to_string(), paused: false });
+    let (id, session) = (id.into(), session.to_string());
+    let browser = Some(BrowserInfo { id, session, paused: false, quirks: Default::default() });
     services
         .engine
         .browsers

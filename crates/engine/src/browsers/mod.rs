@@ -3,6 +3,7 @@
 mod browser;
 mod state;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -51,6 +52,8 @@ pub struct Browsers {
     /// How many browsers should be connected, and until when the missing ones are waited for.
     expected: Arc<Mutex<(usize, Instant)>>,
     rejection: Mutex<Option<(Rejection, Instant)>>,
+    /// Where the paired extension was written, for a person who has yet to load it.
+    extension_folder: Mutex<Option<PathBuf>>,
     started: Instant,
 }
 
@@ -68,8 +71,13 @@ impl Browsers {
             connected: watch::Sender::default(),
             expected,
             rejection: Mutex::default(),
+            extension_folder: Mutex::default(),
             started: Instant::now(),
         }
+    }
+
+    pub fn note_extension_folder(&self, folder: Option<PathBuf>) {
+        *lock(&self.extension_folder) = folder;
     }
 
     pub fn attach(&self, peer: &Peer, introduction: &Introduce) -> Result<(), Fault> {
@@ -240,9 +248,9 @@ impl Browsers {
     }
 
     /// The likeliest reason that no browser is connected, and what to do.
-    pub fn diagnosis(&self) -> &'static str {
+    pub fn diagnosis(&self) -> String {
         let rejection = lock(&self.rejection).filter(|(_, at)| at.elapsed() < RECONNECT);
-        match rejection.map(|(rejection, _)| rejection) {
+        let diagnosis = match rejection.map(|(rejection, _)| rejection) {
             Some(Rejection::WrongToken) => {
                 "An extension is trying with the wrong token. Copy the Local pairing token from its popup and run `agentic-tabs pair TOKEN`."
             }
@@ -254,12 +262,19 @@ impl Browsers {
                 .run(|store| store.browsers())
                 .is_ok_and(|known| known.is_empty()) =>
             {
+                if let Some(folder) = &*lock(&self.extension_folder) {
+                    return format!(
+                        "No browser has connected yet. To load the extension, open chrome://extensions, turn on Developer mode, choose \"Load unpacked\" and pick {}",
+                        folder.display()
+                    );
+                }
                 "No browser has connected yet. Load the extension from the folder that `agentic-tabs setup` prints."
             }
             None => {
                 "The browser is not running, or its extension is switched off. Start it, then retry."
             }
-        }
+        };
+        diagnosis.to_owned()
     }
 }
 

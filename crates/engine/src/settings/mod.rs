@@ -1,6 +1,7 @@
 //! `config.toml`: one schema for every feature, so that a typo anywhere stops everything.
 
 mod file;
+mod own_pages;
 mod policy;
 mod search;
 
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use agentic_tabs_planner::UrlRules;
 use agentic_tabs_protocol::{ErrorCode, Fault};
 pub use file::SettingsFile;
+pub use own_pages::protect_pages_of;
 pub use policy::{Permissions, Policy, Preset};
 pub use search::{Search, SearchEngine};
 use serde::Deserialize;

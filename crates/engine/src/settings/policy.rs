@@ -5,10 +5,11 @@ use std::fmt;
 use agentic_tabs_planner::{Domain, site_of};
 use agentic_tabs_protocol::calls::Capability;
 use agentic_tabs_protocol::calls::page::Sites;
-use agentic_tabs_protocol::{Cause, EXTENSION_ORIGIN, ErrorCode, Fault};
+use agentic_tabs_protocol::{Cause, ErrorCode, Fault};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::own_pages::is_own_page;
 use crate::matching;
 
 /// A level of trust. Each allows all that the one before it does.
@@ -193,17 +194,6 @@ impl Permissions {
     pub fn hides_sites(&self) -> bool {
         self.0.iter().any(|policy| policy.hide_denied_sites)
     }
-}
-
-/// The dashboard is closed to every client. Hidden too, so that opening it makes no plan stale.
-fn is_own_page(url: &str) -> bool {
-    if url.starts_with("http") {
-        return false;
-    }
-    // Browsers forgive much in a URL, so every spelling of the extension's id counts.
-    let (_, mut letters) = matching::searchable("", url);
-    letters.retain(|c| c.is_ascii_alphabetic());
-    EXTENSION_ORIGIN.rsplit_once('/').is_some_and(|(_, id)| letters.contains(id))
 }
 
 /// These schemes show the content of the URL that they wrap.

@@ -8,6 +8,7 @@ use agentic_tabs_planner::{
     Claim, Facts, Group, GroupId, OrganizePlan, Placement, SectionKind, Snapshot, Tab, TabId,
     Warning, Window,
 };
+use agentic_tabs_protocol::calls::hub::Quirks;
 
 /// A sentence that may name tabs: by id for an agent, and by title for the person.
 #[derive(Clone)]
@@ -81,6 +82,27 @@ pub(super) fn of(
     caveats.extend(not_filed(plan, &now.facts));
     caveats.extend(ignored_arguments(plan).map(|text| text.to_owned().into()));
     caveats
+}
+
+/// What the plan may do in this browser that no extension can see.
+pub(super) fn of_browser(plan: &OrganizePlan, quirks: Quirks) -> impl Iterator<Item = Caveat> {
+    let moves_tabs = plan.request.placement != Placement::Unchanged;
+    let merges = plan.request.merges_windows() && plan.basis.windows.len() > 1;
+    let caveats = [
+        (
+            quirks.stacks && moves_tabs,
+            "Tab stacks and workspaces cannot be seen in this browser. Moving tabs may take them apart, which undo cannot mend",
+        ),
+        (
+            quirks.workspaces && merges,
+            "A window may be a workspace, which cannot be seen in this browser. Merging would empty it; organizing in place would not",
+        ),
+        (
+            quirks.undrawn_titles && moves_tabs && plan.request.create_groups,
+            "This version of the browser shows a group's name only once you click it. An update mends that",
+        ),
+    ];
+    caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned().into())
 }
 
 /// What the plan does to the projects, and what `remember` passes over.

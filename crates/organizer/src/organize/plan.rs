@@ -156,6 +156,7 @@ pub(super) async fn prepare(
     }
     terms.renames = remember::renames(&plan, &now.snapshot);
     let mut caveats = caveats::of(cx, &plan, &now, &held);
+    caveats.extend(caveats::of_browser(&plan, browser.info.quirks));
     caveats.extend(
         caveats::of_projects(&plan, &terms.renames, terms.remember).into_iter().map(Caveat::from),
     );

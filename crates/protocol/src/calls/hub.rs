@@ -29,6 +29,20 @@ messages! {
         /// Changes when the browser restarts, and with it the meaning of every tab key.
         pub session: String,
         pub paused: bool,
+        #[serde(default)]
+        pub quirks: Quirks,
+    }
+
+    /// Where a browser shows the person something else than it tells an extension.
+    #[derive(Copy, Default)]
+    #[serde(default)]
+    pub struct Quirks {
+        /// It may have tab stacks, as Vivaldi does.
+        pub stacks: bool,
+        /// A window may be a workspace, as in Edge.
+        pub workspaces: bool,
+        /// It stores a group's title without drawing it, as Chromium 145 does.
+        pub undrawn_titles: bool,
     }
 
     pub struct HubInfo {

@@ -1,14 +1,17 @@
 /** What the extension remembers, and the pairing file that `agentic-tabs setup` writes. */
 
-import { DEFAULT_BRIDGE_PORT } from "../../generated/protocol";
+import { DEFAULT_BRIDGE_PORT, EXTENSION_ORIGIN } from "../../generated/protocol";
 import type { Pairing, Settings } from "../../messages/types";
 import { randomHex } from "./hex";
+
+/** A store gives the extension another id, which the hub must be told of. */
+export const IS_FROM_STORE = location.origin !== EXTENSION_ORIGIN;
 
 let current: Promise<Settings> = load();
 
 async function load(): Promise<Settings> {
   // Scripts injected into pages must not be able to read the token.
-  await chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
+  await chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
   const { settings } = await chrome.storage.local.get<{ settings?: Settings }>("settings");
   if (settings) return settings;
   return save({

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use agentic_tabs_e2e::{Product, Screen, World};
+use agentic_tabs_e2e::{Agent, Product, Screen, World};
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 
 #[tokio::test]
 async fn doctor_mends_and_uninstall_keeps_the_data() -> Result<()> {
@@ -56,5 +56,50 @@ async fn setup_spares_what_is_not_its_own_and_purge_leaves_nothing() -> Result<(
     product.relay("stash_import", json!({"name": "Gone", "text": "https://a.test/"})).await?;
     product.cli(&["uninstall", "--purge"]).await?;
     assert!(!product.path("home").exists());
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_first_run_finds_clients_and_uses_a_folder_that_a_picker_shows() -> Result<()> {
+    let product = Product::new()?;
+    let usual = || {
+        let mut command = product.command(&product.program);
+        command.env_remove("AGENTIC_TABS_HOME").env("XDG_DATA_HOME", product.path("data"));
+        command
+    };
+    let run = async |line: &str| -> Result<String> {
+        let output = usual().args(line.split(' ')).output().await?;
+        anyhow::ensure!(output.status.success(), "{output:?}");
+        Ok(String::from_utf8(output.stdout)?)
+    };
+    for folder in ["user/.cursor", "user/.config/microsoft-edge"] {
+        fs::create_dir_all(product.path(folder))?;
+    }
+
+    // As from the bundle, with no terminal.
+    let mut server = usual();
+    server.args(["mcp", "--export-extension"]);
+    let agent = Agent::start(server, "desktop").await?;
+    let reply = agent.fails("list_tabs", json!({}), "NOT_CONNECTED").await?;
+    agent.quit().await?;
+    run("stop").await?;
+    let folder = product.path("user/agentic-tabs-extension");
+    assert!(
+        reply.contains("Load unpacked") && reply.contains(&*folder.to_string_lossy()),
+        "{reply}"
+    );
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&folder.metadata()?) & 0o077, 0);
+
+    let said = run("setup --wait 0").await?;
+    assert!(said.contains("in Edge") && said.contains("setup --client cursor\n"), "{said}");
+    assert!(run("setup --wait 0 --client cursor --skill").await?.contains("tell your agent"));
+    let entries: Value = serde_json::from_slice(&fs::read(product.path("user/.cursor/mcp.json"))?)?;
+    let home = &entries["mcpServers"]["agentic-tabs"]["env"]["AGENTIC_TABS_HOME"];
+    assert_eq!(home, &json!(product.path("data/agentic-tabs")));
+    let skill = product.path("user/.agents/skills/agentic-tabs/SKILL.md");
+    assert!(skill.exists());
+    run("uninstall --purge").await?;
+    assert!(!skill.exists() && !folder.exists());
     Ok(())
 }

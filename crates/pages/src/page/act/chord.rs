@@ -30,7 +30,7 @@ impl TryFrom<String> for Held {
             (Some("Meta"), _) => Modifier::Meta,
             (Some("Shift"), _) => Modifier::Shift,
             (_, "mod" | "controlormeta") => shortcut,
-            _ => return Err("a modifier is Alt, Control, Meta or Shift"),
+            _ => return Err("a modifier is Alt, Control, Meta, Shift or Mod"),
         }))
     }
 }

@@ -39,7 +39,7 @@ pub(crate) struct Click {
     button: Option<Button>,
     /// 2 for a double click
     count: Option<u32>,
-    /// Alt, Control, Meta or Shift
+    /// Alt, Control, Meta, Shift or Mod
     #[serde(default)]
     modifiers: Vec<Held>,
     #[serde(flatten)]

@@ -29,3 +29,22 @@ test("of the named keys only Enter types", () => {
 test("modifiers have the debugger's bits", () => {
   assert.deepEqual([maskOf(["alt", "shift"]), maskOf(["control", "meta"])], [9, 6]);
 });
+
+test("only on macOS does an editing key name its command", () => {
+  for (const [chord, command] of Object.entries({
+    "meta+a": "selectAll",
+    "control+A": "selectAll",
+    "meta+shift+z": "redo",
+    "meta+ArrowLeft": "moveToBeginningOfLine",
+    "shift+meta+ArrowDown": "moveToEndOfDocumentAndModifySelection",
+    "alt+Backspace": "deleteWordBackward",
+    "shift+End": "moveToEndOfLineAndModifySelection",
+    "meta+shift+c": "",
+    "meta+alt+a": "",
+    a: "",
+  })) {
+    const [key, ...modifiers] = chord.split("+").reverse();
+    assert.equal(keyFor({ key, modifiers }, true).commands.join(), command, chord);
+    assert.deepEqual(keyFor({ key, modifiers }, false).commands, []);
+  }
+});

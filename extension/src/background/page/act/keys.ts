@@ -2,6 +2,7 @@
 
 import { KEY_CODES } from "../../../generated/lists";
 import type { Chord, Modifier } from "../../../generated/protocol";
+import { macCommands } from "./mac-commands";
 
 /** The characters of a key, plain and shifted, then its code and key code. */
 const PUNCTUATION: [string, string, number][] = [
@@ -20,14 +21,6 @@ const PUNCTUATION: [string, string, number][] = [
 ];
 const SHIFTED_DIGITS = ")!@#$%^&*(";
 const BITS: Record<Modifier, number> = { alt: 1, control: 2, meta: 4, shift: 8 };
-/** On macOS these shortcuts belong to the menu, so the page has to be told what they mean. */
-const COMMANDS: Record<string, string> = {
-  a: "selectAll",
-  c: "copy",
-  v: "paste",
-  x: "cut",
-  z: "undo",
-};
 
 export const IS_MAC = navigator.userAgent.includes("Macintosh");
 
@@ -54,7 +47,7 @@ export function flagsOf(modifiers: Modifier[]): EventModifierInit {
   };
 }
 
-export function keyFor({ key: name, modifiers }: Chord): Key {
+export function keyFor({ key: name, modifiers }: Chord, isMac: boolean = IS_MAC): Key {
   const [code, keyCode] = codesOf(name);
   const shortcut = modifiers.some((modifier) => modifier !== "shift");
   const isLetter = /^[a-z]$/i.test(name);
@@ -62,8 +55,8 @@ export function keyFor({ key: name, modifiers }: Chord): Key {
   if (isLetter && modifiers.includes("shift")) key = name.toUpperCase();
   else if (isLetter && shortcut) key = name.toLowerCase();
   const types = name === "Enter" ? "\r" : /^[A-Z]\w+$/.test(name) ? "" : key;
-  const command = IS_MAC && modifiers.includes("meta") ? COMMANDS[key] : undefined;
-  return { key, code, keyCode, text: shortcut ? "" : types, commands: command ? [command] : [] };
+  const commands = isMac ? macCommands(name, modifiers) : [];
+  return { key, code, keyCode, text: shortcut ? "" : types, commands };
 }
 
 function codesOf(key: string): [string, number] {
