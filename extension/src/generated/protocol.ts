@@ -2,6 +2,7 @@
 
 export const PROTOCOL: number = 2;
 export const DEFAULT_BRIDGE_PORT: number = 32146;
+export const EXTENSION_ORIGIN: string = "chrome-extension://hdgbpfdbnidmkfbhninfffcnpiibeklf";
 export const MAX_UPLOAD_BYTES: number = 26214400;
 export const URL_PREFIX_CHARS: number = 8192;
 export const MAX_MESSAGE_BYTES: number = 33554432;
@@ -174,7 +175,7 @@ id: string,
 /**
  * Changes when the browser restarts, and with it the meaning of every tab key.
  */
-session: string, paused: boolean, };
+session: string, paused: boolean, quirks: Quirks, };
 
 export type Button = "left" | "middle" | "right";
 
@@ -719,6 +720,20 @@ status: number,
 found: Array<Array<FoundRow>>, };
 
 export type QueryUrl = { url: string, sites: Array<Sites>, lookups: Array<Lookup>, };
+
+export type Quirks = { 
+/**
+ * It may have tab stacks, as Vivaldi does.
+ */
+stacks: boolean, 
+/**
+ * A window may be a workspace, as in Edge.
+ */
+workspaces: boolean, 
+/**
+ * It stores a group's title without drawing it, as Chromium 145 does.
+ */
+undrawnTitles: boolean, };
 
 export type Ran = { 
 /**

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::own_pages::is_own_page;
-use crate::matching;
 
 /// A level of trust. Each allows all that the one before it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

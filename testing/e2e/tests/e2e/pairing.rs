@@ -216,7 +216,8 @@ async fn an_older_hub_hands_over_and_the_extension_reloads_itself() -> Result<()
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, world.product.bridge_port)).await?;
     let old_hub = async move {
         loop {
-            let accepted = accept(listener.accept().await?.0, || vec![Clone::clone(&token)]).await;
+            let accepted =
+                accept(listener.accept().await?.0, |_| false, || vec![Clone::clone(&token)]).await;
             let Ok(Accepted::Proved(role, mut connection)) = accepted else { continue };
             let is_frontend = role == agentic_tabs_protocol::handshake::Role::Frontend;
             while is_frontend && let Some(call) = connection.calls.recv().await {
