@@ -28,6 +28,12 @@ function templateOf({ localName, classList, role }: Element): string {
   return mark && `${localName} ${mark}`;
 }
 
+/** Some frameworks begin every class list with the same word, so the rest has to decide. */
+function likest(others: Element[], element: Element): Element[] {
+  if (others.length < 2) return others;
+  return others.filter((other) => other.classList[1] === element.classList[1]);
+}
+
 function largestWithout(element: Element, other: Element): Element | undefined {
   return [...lineage(element)].findLast((at) => !contains(at, other));
 }
@@ -51,8 +57,8 @@ export function planDrop(source: number, destination: number): number | null {
   const byTemplate = Map.groupBy(queryAll(to, "*").filter(isShown), templateOf);
   const twin = [...lineage(item)]
     .filter((at) => contains(from, at) && templateOf(at))
-    .map((at) => byTemplate.get(templateOf(at)))
-    .find((twins) => twins?.length === 1)?.[0];
+    .map((at) => likest(byTemplate.get(templateOf(at)) ?? [], at))
+    .find((twins) => twins.length === 1)?.[0];
   if (!twin) return null;
   const isBeside = !contains(twin, named);
   const text = item.textContent ?? "";

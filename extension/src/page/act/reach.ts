@@ -42,7 +42,7 @@ export async function reach(node: number, need: Need, words: string | null): Pro
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
   const button = control.closest("button") ?? control;
   if ((need === "click" || need === "field") && isDisabled(button)) return { obstacle: "disabled" };
-  const range = words ? visibleRangeOf(element, words) : undefined;
+  const range = words ? visibleRangeOf(element, words) : captionOf(element);
   const holder = range && holderOf(range);
   const surface = (holder && surfaceOf(holder)) ?? surfaceOf(element);
   if (!surface) return { obstacle: "hidden" };
@@ -69,6 +69,21 @@ export async function reach(node: number, need: Need, words: string | null): Pro
   await nextFrame();
   const still = before === centre() && (document.hidden || !isSliding(surface));
   return still || !surface.isConnected ? look() : { obstacle: "moving" };
+}
+
+/** The middle of a tree's item may be one of its children, or blank space that takes no click. */
+function captionOf(item: Element): Range | undefined {
+  if (item.role !== "treeitem") return undefined;
+  const texts = document.createTreeWalker(item, NodeFilter.SHOW_TEXT);
+  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+    const holder = text.parentElement;
+    if (!holder || !/[\p{L}\d]/u.test(text.textContent ?? "") || !isShown(holder)) continue;
+    if (holder.closest("[role=treeitem]") !== item || holder.closest("button")) continue;
+    const range = new Range();
+    range.selectNodeContents(text);
+    return range;
+  }
+  return undefined;
 }
 
 function aimAtText(range: Range | undefined, element: Element): ClickPoint | undefined {

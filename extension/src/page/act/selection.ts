@@ -5,6 +5,7 @@ import { closest, focusedElement } from "../dom";
 import { nextFrame } from "../dom/activity";
 import { connected, elementOf } from "../dom/nodes";
 import { holderOf, rangesOf, spansOf } from "../dom/phrases";
+import { widgetOf } from "../dom/widgets";
 import { isEditor } from "../scan/controls";
 import { isSecret } from "../scan/secrets";
 import { isTextField, type TextField } from "./fields";
@@ -74,6 +75,12 @@ export function selectedText(limit = MAX_SELECTION): string {
   const focused = focusedElement();
   if (focused && isSecret(focused)) return "";
   return (getSelection()?.toString() ?? "").slice(0, limit);
+}
+
+/** An editor that draws its own text keeps its selection for as long as it has the focus. */
+export function holdsSelection(node: number): boolean {
+  const field = elementOf(node);
+  return focusedElement() === field && (selectedText() !== "" || widgetOf(field) !== undefined);
 }
 
 /** The text of a field or an editor, with its spacing left out. Null once it has gone. */

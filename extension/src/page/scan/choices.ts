@@ -4,6 +4,7 @@ import { clip } from "../../text/strings";
 import { contentOf, givenName } from "./names";
 
 const MAX_CHOICES = 500;
+const MAX_CAPTION = 150;
 const MAX_WRAPPERS = 3;
 const MIN_ZONE = { width: 60, height: 24 };
 const MAX_ZONE_NAME = 60;
@@ -29,6 +30,19 @@ export function choicesIn(clickable: Element): Element[] {
   // A handler tells its items apart by an id or by data. Unmarked, a pair is a title and a subtitle.
   const isLetters = items.every((item) => item.textContent?.length === 1);
   return items.every(isMarked) || (count > 2 && !isLetters && !isWords(first)) ? items : [];
+}
+
+/** In a list that the arrow keys move through, Tab skips every item but one. */
+export function isRovingItem(element: Element): boolean {
+  if (element.getAttribute("tabindex") !== "-1" || element.childElementCount > 1) return false;
+  const isCaption = element.matches("div, span, li") && !element.hasAttribute("role");
+  const { length } = element.textContent?.trim() ?? "";
+  return isCaption && length > 0 && length <= MAX_CAPTION;
+}
+
+/** A line between the items of a menu shares their cursor. */
+export function isDivider(element: Element): boolean {
+  return /^(separator|presentation|none)$/.test(element.role ?? "") && !element.firstChild;
 }
 
 function hasOwnText(element: Element): boolean {

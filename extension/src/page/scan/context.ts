@@ -5,6 +5,7 @@ import type { ScanContext } from "./lines";
 import { isStruck } from "./marks";
 
 const REPEATED = /^(article|listitem|option|row|treeitem)$/;
+const MAX_FLOATING_SEARCH = 30;
 const NOWHERE = { top: 0, bottom: 0 };
 
 /** The context of the document. It names every field, since objects of one shape copy fastest. */
@@ -22,6 +23,7 @@ export function rootContext(): ScanContext {
       struck: false,
       said: undefined,
       editing: false,
+      clipped: false,
     },
   };
 }
@@ -43,14 +45,20 @@ export function contextInside(
   if (display !== "contents") context.sideBySide = false;
   if (display !== "inline" && display !== "contents") {
     if (style.contentVisibility === "hidden") return undefined;
-    if (style.position === "fixed") context.band = { top: 0, bottom: innerHeight };
+    if (style.position === "fixed") {
+      context.band = { top: 0, bottom: innerHeight };
+      context.clipped = false;
+      context.modal ||= isBackdrop(element, style);
+    }
     const { overflowY } = style;
     if (overflowY !== "visible" && !isPageRoot(element)) {
       context.scrolls = overflowY === "auto" || overflowY === "scroll";
       const box = element.getBoundingClientRect();
       const empty = (box.height === 0 || box.width === 0) && !takesInputFor(element);
-      if (empty && element.getAnimations().length === 0 && !holdsFloating(element))
-        return undefined;
+      if (empty && element.getAnimations().length === 0) {
+        if (!holdsFloating(element)) return undefined;
+        context.clipped = true;
+      }
       const { top, bottom } = context.band;
       context.band = { top: Math.max(top, box.top), bottom: Math.min(bottom, box.bottom) };
     }
@@ -105,9 +113,21 @@ function takesInputFor(element: Element): boolean {
   return Boolean((element.ariaLabel || editContextOf(element)) && widgetOf(element));
 }
 
-/** An empty box does not clip a fixed child, which is how many overlays are mounted. */
+/** An empty box does not clip what is fixed in it, which is how many overlays are mounted. */
 function holdsFloating(element: Element): boolean {
-  return [...element.children].some((child) => getComputedStyle(child).position === "fixed");
+  const inner = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT);
+  for (let left = MAX_FLOATING_SEARCH; left > 0 && inner.nextNode(); left--) {
+    if (getComputedStyle(inner.currentNode as Element).position === "fixed") return true;
+  }
+  return false;
+}
+
+/** A layer that dims the whole page makes a dialog of what it holds, with or without a role. */
+function isBackdrop(layer: Element, style: CSSStyleDeclaration): boolean {
+  const isTranslucent = /[,/] 0\.\d+\)$/.test(style.backgroundColor);
+  if (!isTranslucent || style.pointerEvents === "none") return false;
+  const { clientWidth, clientHeight } = layer;
+  return clientWidth >= innerWidth * 0.95 && clientHeight >= innerHeight * 0.95;
 }
 
 /** Whether a neighbour was made from the same template, as the rows of a list are. */

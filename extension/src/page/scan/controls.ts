@@ -45,9 +45,13 @@ export function isEditor(element: Element): element is HTMLElement {
 export function editorText(editor: HTMLElement): string {
   // biome-ignore lint/performance/useDomNodeTextContent: only this keeps the paragraphs apart
   const text = editor.innerText.trim();
-  // It also puts two breaks between paragraphs, and three more for each empty one.
-  const asTyped = (breaks: string): string => breaks.slice(0, Math.ceil(breaks.length / 3));
-  return editor.querySelector(":scope > p") ? text.replace(/\n+/g, asTyped) : text;
+  // It also gives an empty line three breaks among paragraphs, and two among other blocks.
+  const perLine = editor.querySelector(":scope > p")
+    ? 3
+    : editor.querySelector(":scope > div > br:only-child")
+      ? 2
+      : 1;
+  return text.replace(/\n+/g, (breaks) => breaks.slice(0, Math.ceil(breaks.length / perLine)));
 }
 
 /** The role for something that invites a click or a drag without saying so. */
@@ -124,6 +128,8 @@ function stateOf(element: Element): string {
   if (element.hasAttribute("readonly")) words.push("readonly");
   if (element.hasAttribute("required") || element.ariaRequired === "true") words.push("required");
   if (element.ariaSelected === "true") words.push("selected");
+  if (element.classList.contains("checked") && checkedOf(element) === undefined)
+    words.push("checked");
   if (element.ariaPressed === "true") words.push("pressed");
   if (element.ariaCurrent && element.ariaCurrent !== "false") words.push("current");
   const details = element.localName === "summary" ? element.closest("details") : null;

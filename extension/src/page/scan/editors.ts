@@ -43,6 +43,18 @@ export function withEmphasis(editor: Element, plain: string): string {
   return marked + plain.slice(at);
 }
 
+/** An editor props an empty line open with a break. */
+export function isBlankLine({
+  localName,
+  parentElement,
+  previousSibling,
+  nextSibling,
+}: Element): boolean {
+  return (
+    localName === "br" && parentElement?.localName === "div" && !previousSibling && !nextSibling
+  );
+}
+
 export interface DrawnEditor {
   text: string;
   /** How many more lines it has, if it draws only some. */

@@ -2,6 +2,7 @@
 
 const MIN_SIZE = 8;
 const MAX_SIZE = 48;
+const MIN_DRAWING = 100;
 const MAX_WORDS = 3;
 const MAX_INNER = 4;
 /** Words of a class that say how a thing is drawn, not what it is. */
@@ -91,7 +92,25 @@ export function isLooseIcon(element: Element): boolean {
     ACTION.test(words.join(" ")) ||
     (isSwatch(element) &&
       [element.previousElementSibling, element.nextElementSibling].some(isSwatch));
-  if (!invites) return false;
+  return invites && isIconSized(element);
+}
+
+/** A picture whose tooltip names an action, such as the cross on a tab. */
+export function isTitledIcon(element: Element): boolean {
+  const title = element.getAttribute("title");
+  if (!title || ACTION.exec(title.toLowerCase())?.index !== 0) return false;
+  const isCaption = element.closest("a, button, label, summary, [role=button]") !== null;
+  return !isCaption && !element.textContent?.trim() && isIconSized(element);
+}
+
+/** A canvas that may hold a chart or a grid, of which a read can give nothing. */
+export function isUnnamedDrawing(element: Element): boolean {
+  if (element.localName !== "canvas" || element.role) return false;
+  const isLayer = element.previousElementSibling?.localName === "canvas";
+  return !isLayer && Math.min(element.clientWidth, element.clientHeight) >= MIN_DRAWING;
+}
+
+function isIconSized(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return Math.min(width, height) >= MIN_SIZE && Math.max(width, height) <= MAX_SIZE;
 }

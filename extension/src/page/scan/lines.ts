@@ -39,6 +39,8 @@ export interface ScanContext {
   said?: string;
   /** In an editor, where emphasis is part of what was written. */
   editing?: boolean;
+  /** In a box of no size, out of which only something fixed shows. */
+  clipped?: boolean;
   transparent?: boolean;
   struck?: boolean;
   /** The parent lays its children out side by side. */
@@ -120,6 +122,13 @@ export class Lines {
       this.#run(run, parent, context, source, offset);
       offset += run.length + 1;
     }
+  }
+
+  /** An empty line of an editor, which an agent that rewrites the text must keep. */
+  blank(element: Element, context: ScanContext): void {
+    this.break();
+    this.#push({ text: "" }, element, context);
+    this.break();
   }
 
   /** A line about the page, such as a count of what is left out. */

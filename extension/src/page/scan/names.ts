@@ -63,7 +63,10 @@ export function contentOf(root: Element): Content {
       if (display === "none" || visibility !== "visible") continue;
       content.complex ||= child.matches(STRUCTURE);
       if (SILENT.has(child.localName)) continue;
-      const label = child.ariaLabel ?? child.getAttribute("alt");
+      // A relative time gains a label when it is pointed at, and its link must keep its name.
+      const label = child.hasAttribute("datetime")
+        ? null
+        : (child.ariaLabel ?? child.getAttribute("alt"));
       const gap = label || child.localName === "br" || !/^(inline|contents)$/.test(display);
       if (gap) content.text += ` ${label ?? ""}`;
       if (!label) {
@@ -130,7 +133,8 @@ function nativeName(element: Element): string {
 export function lastResortName(element: Element): string {
   const hints = ["placeholder", "aria-placeholder", "data-placeholder", "title", "name"];
   const hint = hints.map((name) => element.getAttribute(name)).find(Boolean);
-  return squash(hint ?? testIdOf(element) ?? element.id);
+  const tooltip = hint ?? element.querySelector(":scope > img[title]")?.getAttribute("title");
+  return squash(tooltip ?? testIdOf(element) ?? element.id);
 }
 
 export function testIdOf(element: Element): string | undefined {

@@ -55,11 +55,20 @@ export function declaredRows(list: Element): number | undefined {
   return count > 0 ? Math.min(Math.floor(count), 2 ** 31) : undefined;
 }
 
+/** Counts only text that is shown, or a bar of closed menus would outweigh the list under it. */
+function rowWeight(row: Element): number {
+  const texts = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+  let weight = 0;
+  for (let text = texts.nextNode(); text && weight < MAX_ROW_WEIGHT; text = texts.nextNode()) {
+    const { length } = squash(text.textContent ?? "");
+    if (length > 0 && text.parentElement && isShown(text.parentElement)) weight += length;
+  }
+  return Math.min(weight, MAX_ROW_WEIGHT);
+}
+
 function weightOf(list: Element): number {
   const rows = rowsOf(list);
-  const sample = rows
-    .slice(0, 20)
-    .map((row) => Math.min(squash(row.textContent ?? "").length, MAX_ROW_WEIGHT));
+  const sample = rows.slice(0, 20).map(rowWeight);
   const typical = sample.sort((a, b) => a - b)[sample.length >> 1] ?? 0;
   // Blocks that merely look alike are often the page's layout.
   return typical * (declaredRows(list) ?? rows.length) * (list.matches(`${GRID}, ${LIST}`) ? 4 : 1);

@@ -38,6 +38,7 @@ function childrenOf(element: Element): Iterable<Node> {
 /** Copies what the person can see into an inert document, with shadow trees flattened. */
 export function copyVisible(from: Element, into: Element, allowance: Allowance): void {
   const own = getComputedStyle(from);
+  if (own.contentVisibility === "hidden" && own.display !== "inline") return;
   const showsText =
     own.visibility === "visible" && /^(none)?$/.test(own.getPropertyValue("-webkit-text-security"));
   if (from.localName === "math") {

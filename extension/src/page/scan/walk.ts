@@ -5,7 +5,7 @@ import { childrenOf, isFrame, isShown, scannedShadowOf, shadowOf } from "../dom"
 import { observe, resetChanges } from "../dom/activity";
 import { frameIdOf } from "../dom/frames";
 import { elementOf, sweep } from "../dom/nodes";
-import { choicesIn, dropZoneName } from "./choices";
+import { choicesIn, dropZoneName, isDivider, isRovingItem } from "./choices";
 import { contextInside, rootContext, scrollState } from "./context";
 import {
   describe,
@@ -17,11 +17,11 @@ import {
   roleOf,
 } from "./controls";
 import { scanViewer } from "./documents";
-import { type DrawnEditor, drawnEditors, emphasisOf, withEmphasis } from "./editors";
+import { type DrawnEditor, drawnEditors, emphasisOf, isBlankLine, withEmphasis } from "./editors";
 import { formulaBeside, formulaOf } from "./formula";
 import { findGenerated, generatedText, mayHaveGenerated, resetGenerated } from "./generated";
 import { abridged, HUGE, isHugeList } from "./huge";
-import { isLooseIcon } from "./icons";
+import { isLooseIcon, isTitledIcon, isUnnamedDrawing } from "./icons";
 import { Lines, type ScanContext } from "./lines";
 import { scriptMarks } from "./marks";
 import type { Scan, ScanOptions } from "./model";
@@ -138,7 +138,9 @@ class Walk {
     const isCell = context.row && /^(cell|gridcell|columnheader|rowheader)$/.test(role ?? "");
     const fillers = isCell ? this.#spans.around(element) : undefined;
     if (fillers) this.#fill(fillers.before, element, outer);
-    const visible = style.visibility === "visible";
+    const visible = style.visibility === "visible" && !context.clipped;
+    if (visible && outer.editing && !outer.muted && isBlankLine(element))
+      this.out.blank(element, context);
     if (!visible || this.#present(element, role, outer, context)) {
       const withText = visible && !context.muted && !context.transparent;
       const marks = withText
@@ -214,6 +216,12 @@ class Walk {
       context.muted ||= !text.includes(" ", MAX_VALUE / 2) && isSaidIn(context.said, text);
       return true;
     }
+    if (!context.transparent && isTitledIcon(element)) {
+      return this.#control(element, element, "icon", context);
+    }
+    if (!outer.muted && !context.transparent && isUnnamedDrawing(element)) {
+      this.out.note("a canvas; screenshot shows it", element, context);
+    }
     const scrolled = context.scrolls ? scrollState(element) : undefined;
     if (!outer.muted && !context.transparent) {
       const implied = this.#impliedRole(element, outer, context);
@@ -244,8 +252,8 @@ class Walk {
     const isChoice = this.#choices.has(element);
     const role =
       impliedRole(element, context.cursor === outer.cursor ? "" : context.cursor) ??
-      (isChoice ? "clickable" : undefined);
-    if (!role || wrapsControl(element)) return undefined;
+      (isChoice || (outer.listed && isRovingItem(element)) ? "clickable" : undefined);
+    if (!role || wrapsControl(element) || isDivider(element)) return undefined;
     const choices = role === "clickable" && !isChoice ? choicesIn(element) : [];
     for (const choice of choices) this.#choices.add(choice);
     return choices.length > 0 && !givenName(element) ? undefined : role;
@@ -272,7 +280,10 @@ class Walk {
     this.out.element(description, shown, context);
 
     const asLines = { ...context, preformatted: true };
-    if (isLong && (opaque || drawn)) this.out.text(`\n${value}\n`, shown, asLines);
+    for (const line of isLong && (opaque || drawn) ? value.trimEnd().split("\n") : []) {
+      if (line.trim()) this.out.text(`\n${line}\n`, shown, asLines);
+      else this.out.blank(shown, context);
+    }
     if (isLong && isRich) this.out.break();
     if (drawn?.undrawn)
       this.out.note(`${drawn.undrawn} more lines are not drawn; scroll for them`, shown, context);

@@ -26,6 +26,8 @@ export const TERMINAL = /\bterminal\b/i;
 const SEGMENTER = new Intl.Segmenter();
 
 type Typing = Pick<Extract<Action, { kind: "type" }>, "text" | "append" | "keys">;
+/** What the text takes the place of: all that is there, nothing, or the selection. */
+type Caret = "all" | "end" | "keep";
 type Focused = Field & { frame: Frame };
 
 const plain = (key: string): Chord => ({ key, modifiers: [] });
@@ -110,8 +112,9 @@ export async function typeInto(
 
   step.begin();
   const earlier = field.drawn ? await visit.call(frame, "drawnText", node) : "";
-  const caret = field.drawn ? "keep" : typing.append ? "end" : "all";
-  const first = await visit.call(frame, "startTyping", node, caret, !visit.options.secrets);
+  const caret = await caretFor(step, { frame, node }, typing);
+  const start = field.drawn ? "keep" : caret;
+  const first = await visit.call(frame, "startTyping", node, start, !visit.options.secrets);
   try {
     if (field.kind === "picker") {
       const kind = await visit.call(frame, "pick", node, typing.text);
@@ -128,7 +131,7 @@ export async function typeInto(
           `${name} gave the focus away. Type without a target to follow it.`,
         );
       }
-      if (field.drawn) await enterInEditor(step, snapshot, focus, typing);
+      if (field.drawn) await enterInEditor(step, snapshot, focus, typing, caret);
       else await enter(step, snapshot, frame, typing, typing.keys || field.kind === "cell");
     }
   } catch (error) {
@@ -142,9 +145,13 @@ export async function typeInto(
       throw error;
     });
   if (blocked) throw secretField();
+  if (caret === "keep") {
+    step.notes.push("Replaced only the selection.");
+    if (!field.drawn) return;
+  }
   if (field.drawn) {
     if (TERMINAL.test(field.part.text)) step.reactionMs = REACTION_MS;
-    else await checkEditor(step, { frame, node }, earlier, typing);
+    else await checkEditor(step, { frame, node }, earlier, typing, name);
     return;
   }
   if (field.suggests) step.reactionMs = SUGGESTION_MS;
@@ -153,14 +160,31 @@ export async function typeInto(
   else await explainDifference(step, { ...field, frame }, name, typing);
 }
 
+/** Typing straight after `select_text` is meant for that phrase, and must spare the rest. */
+async function caretFor(
+  { visit }: Step,
+  { frame, node }: Editor,
+  { append }: Typing,
+): Promise<Caret> {
+  if (append) return "end";
+  const isSelected =
+    visit.session.lastAction === "selectText" && (await visit.call(frame, "holdsSelection", node));
+  return isSelected ? "keep" : "all";
+}
+
 async function checkEditor(
   { visit, notes }: Step,
   { frame, node }: Editor,
   earlier: string,
   { text, append }: Typing,
+  name: string,
 ): Promise<void> {
-  const shows = await visit.call(frame, "editorShows", node, text);
-  const now = await visit.call(frame, "drawnText", node);
+  const { shows, now } = await visit.retry(async () => {
+    const shows = await visit.call(frame, "editorShows", node, text);
+    const now = await visit.call(frame, "drawnText", node);
+    if (shows || now !== earlier) return { shows, now };
+    throw new NotYet("COMMAND_FAILED", `${name} did not take the text, and is as it was.`);
+  });
   if (!shows) notes.push("The editor does not show exactly that text.");
   // An empty editor may draw a line number.
   else if (!append && /\D/.test(earlier) && now === earlier + text.replace(/\s/g, "")) {
@@ -207,12 +231,13 @@ async function enterInEditor(
   snapshot: Snapshot,
   { frame, part }: Focused,
   typing: Typing,
+  caret: Caret,
 ): Promise<void> {
-  const { text, append, keys } = typing;
+  const { text, keys } = typing;
   if (TERMINAL.test(part.text))
     return enter(step, snapshot, frame, { ...typing, append: true }, keys);
   const editor = { frame, node: part.node };
-  await moveCaret(step, editor, append ? "end" : "all");
+  if (caret !== "keep") await moveCaret(step, editor, caret);
   await (keys || text === ""
     ? enter(step, snapshot, frame, typing, keys)
     : paste(step, editor, text));

@@ -53,6 +53,7 @@ export async function act(visit: Visit, request: Act): Promise<Effects> {
   const step = new Step(visit, request);
   try {
     await run(step);
+    if (exclusive && !request.dryRun) session.lastAction = request.action.kind;
     return await report(step);
   } catch (error) {
     session.deferredReport = undefined;

@@ -81,9 +81,7 @@ async function selectByClicks(
     const own = optionsIn(await capture(visit, { within: list })).some((item) => item.inside);
     if (own || list.state?.includes("expanded"))
       return { list, closed: new Set<string>(), wasOpen: true };
-    const { kind, readOnly } = await visit.call(list.frame, "field", list.node);
-    if (kind === "text" && !readOnly) {
-      await typeInto(step, snapshot, list, { text: option, append: false, keys: false });
+    if (await filter(step, snapshot, list, option)) {
       clickAt = Date.now() + Math.min(OPENING_MS, visit.left / 2);
     } else {
       await input.click(step, await aim(visit, snapshot, list, "click"), input.PLAIN);
@@ -93,6 +91,8 @@ async function selectByClicks(
   step.expected.length = 0;
   step.reactionMs = 0;
 
+  // A list that stayed open after an earlier choice may still be filtered by what was typed for it.
+  let mayBeFiltered = wasOpen;
   await visit.retry(async () => {
     const alive = await visit.call(list.frame, "partAt", list.node);
     const page = await capture(visit, { within: alive ? list : undefined, watch: true });
@@ -118,6 +118,8 @@ async function selectByClicks(
     const [only, ...others] = titled.length > 0 ? titled : named;
     const wanted = JSON.stringify(clip(option, 80));
     if (!only) {
+      if (mayBeFiltered && alive) await filter(step, page, list, option);
+      mayBeFiltered = false;
       const choices =
         pool.length > 0
           ? `Its options:${describeItems(visit, snapshot, pool)}`
@@ -152,6 +154,14 @@ async function selectByClicks(
       }),
     );
   });
+}
+
+/** Types the option's name, if the list has a field for that. */
+async function filter(step: Step, snapshot: Snapshot, list: Item, text: string): Promise<boolean> {
+  const { kind, readOnly } = await step.visit.call(list.frame, "field", list.node);
+  if (kind !== "text" || readOnly) return false;
+  await typeInto(step, snapshot, list, { text, append: false, keys: false });
+  return true;
 }
 
 /** What the popup of a list offers: options, or else links or plain text. */

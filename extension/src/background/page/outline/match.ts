@@ -87,9 +87,11 @@ export function matchText(snapshot: Snapshot, text: string, want: TargetKind): I
   const distinct = [
     ...new Map(found.map((item) => [`${item.frame.frameId}:${item.node}`, item])).values(),
   ];
-  return want === "any" || want === "region"
-    ? distinct
-    : distinct.map((item) => (item.role ? item : (captioned(snapshot, item, suits) ?? item)));
+  if (want === "any" || want === "region") return distinct;
+  const meant = distinct.map((item) =>
+    item.role ? item : (captioned(snapshot, item, suits) ?? item),
+  );
+  return meant.some(suits) ? meant.filter(suits) : meant;
 }
 
 /** The unlabelled field that directly follows a piece of text. */

@@ -1,5 +1,6 @@
 /** What the worker remembers about a tab while agents use it. An idle tab costs nothing. */
 
+import type { Action } from "../../../generated/protocol";
 import { Pager } from "../outline/pager";
 import { loadRefCounter, Refs } from "../outline/refs";
 import type { Frame, Snapshot } from "../outline/snapshot";
@@ -55,6 +56,8 @@ export class Session {
   latest: Snapshot | undefined;
   /** A step in mid-batch loaded a new page, which the agent has not been shown yet. */
   mustShowPage = false;
+  /** The last action that succeeded, other than a wait. */
+  lastAction: Action["kind"] | undefined;
   /** The files for the next upload. */
   staged: StagedFile[] = [];
   /** An agent opened the tab or acted in it, and has not released it. */

@@ -60,6 +60,10 @@ async fn a_phrase_is_selected_and_replaced(site: &Site) -> Result<()> {
     let edited = "The parcel is very late. The letter is lost.|Meet on Friday.|kim@new.test";
     site.expect_in(EDITORS, texts, edited).await?;
 
+    let typed = site.run(json!([select_text("Memo", "Friday"), type_in("Memo", "Monday")])).await?;
+    has(&typed, &["only the selection"])?;
+    site.expect_in(EDITORS, "memo.value", "Meet on Monday.").await?;
+
     site.fails(briefly(replace("Memo", "Sunday", "Friday")), "NOT_FOUND").await?;
     site.product.configure("policy.preset = 'full'")?;
     site.fails(select_text("Password", "hunter"), "SECRET_FIELD").await.map(drop)

@@ -23,6 +23,7 @@ mod sharing;
 mod typing;
 mod unblocking;
 mod watching;
+mod workbench;
 
 use std::ops::Deref;
 
