@@ -124,14 +124,16 @@ class Walk {
     }
 
     const inline = display === "inline" || display === "contents";
+    const flows = inline || display.startsWith("inline");
     const breaks =
       !outer.muted &&
       !outer.heading &&
       (role === "row" || !outer.row) &&
       (tag === "br" ||
         context.alert !== outer.alert ||
-        !(inline || display.startsWith("inline") || isSideBySideLeaf(element, outer)));
-    const hasEdge = !inline || tag === "br";
+        !(flows || isSideBySideLeaf(element, outer) || isSpokenOnly(element, style)));
+    // The boxes inside a link must not part it from the rest of its word.
+    const hasEdge = tag === "br" || !(inline || (flows && outer.muted && context.muted));
 
     this.#separate(breaks, hasEdge);
     if (role === "listitem") this.out.marker = markerOf(element);
@@ -382,6 +384,11 @@ function captionedBy(element: Element): Element {
 function isSideBySideLeaf(element: Element, outer: ScanContext): boolean {
   if (!outer.sideBySide || /^h\d$/.test(element.localName)) return false;
   return element.childElementCount === 0 || element.matches("a, button, label, select");
+}
+
+/** Words for a screen reader are out of the flow, yet belong to the sentence around them. */
+function isSpokenOnly(element: Element, style: CSSStyleDeclaration): boolean {
+  return element.localName === "span" && style.position === "absolute" && element.clientWidth <= 1;
 }
 
 /** Whether it has no content, not even in a shadow root. */

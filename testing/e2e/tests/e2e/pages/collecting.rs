@@ -12,7 +12,7 @@ checks!(
 
 async fn collect(site: &Site, mut args: Value) -> Result<String> {
     (args["toFile"], args["timeoutMs"]) = (true.into(), 110_000.into());
-    take_file(&site.agent.call("collect", args).await?.data)
+    take_file(&site.agent.call("collect", args).await?)
 }
 
 /// Opens one of the widgets, and waits until it shows this text.
@@ -52,7 +52,7 @@ async fn lists_and_tables_are_collected_as_asked(site: &Site) -> Result<()> {
         collect(site, json!({"target": "Prices", "format": "csv"})).await?,
         "Item,Change,Note\nTea,-2,'=1+1\nTea,'+3,\"Ask, then pay\"\nSafe,0,\n"
     );
-    site.fails(json!({"do": "collect", "limit": 0}), "INVALID_ARGUMENT").await?;
+    site.fails(json!({"do": "collect", "limit": 200_001}), "INVALID_ARGUMENT").await?;
 
     site.open("lists").await?;
     let orders = collect(site, json!({"target": "css=[aria-label=Orders]", "limit": 100})).await?;
@@ -127,7 +127,7 @@ async fn a_huge_table_costs_what_is_asked_of_it() -> Result<()> {
     };
     has(&content(0).await?, &["pass offset 50", "Lot 0x | ready"])?;
     has(&content(200_000).await?, &["pass offset 200050", "Lot 11"])?;
-    let whole = take_file(&site.agent.call("read", json!({"toFile": true})).await?.data)?;
+    let whole = take_file(&site.agent.call("read", json!({"toFile": true})).await?)?;
     assert_eq!(whole.matches("ready").count(), 12_000);
     Ok(())
 }

@@ -28,7 +28,7 @@ fn words(text: &str) -> Vec<String> {
 /// Returns how many words were compared.
 async fn compare(site: &Site, url: &str) -> Result<usize> {
     let reply = site.agent.call("extract_text", json!({"toFile": true})).await?;
-    let read = words(&take_file(&reply.data)?);
+    let read = words(&take_file(&reply)?);
     let told = evaluate(site, url, &format!("{{ {ORACLE}\n return oracle(); }}")).await?;
     let [shown, hidden, excused] =
         ["shown", "hidden", "excused"].map(|key| words(told[key].as_str().unwrap_or_default()));

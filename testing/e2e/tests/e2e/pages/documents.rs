@@ -54,7 +54,7 @@ async fn json_is_unaltered_and_a_pdf_is_read_by_page_and_by_query() -> Result<()
 
     site.open_url("http://shop.test/orders.json").await?;
     has(&site.read(json!({"maxTokens": 20_000})).await?, &[&format!("\n{orders}\n")])?;
-    assert_eq!(take_file(&site.agent.call("read", json!({"toFile": true})).await?.data)?, orders);
+    assert_eq!(take_file(&site.agent.call("read", json!({"toFile": true})).await?)?, orders);
     let found = site.read(json!({"query": "Box150"})).await?;
     has(&found, &["Ships  soon. Box150 is Ok"])?;
     lacks(&found, &["Box10 "])?;

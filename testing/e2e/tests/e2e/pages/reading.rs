@@ -45,7 +45,7 @@ async fn an_outline_keeps_shape_and_leaves_out_what_is_hidden(site: &Site) -> Re
     ensure!(found.data["elements"][0]["signals"]["testId"] == "pay");
     has(
         &site.run(json!({"do": "get_state"})).await?,
-        &["Outline", "debugger not attached", "Viewport"],
+        &["Outline", "debugger attached", "Viewport"],
     )?;
 
     site.run(click("Empty basket")).await?;

@@ -1,5 +1,7 @@
 //! A read says what a person sees.
 
+use agentic_tabs_e2e::Reply;
+
 use super::*;
 
 checks!(
@@ -19,8 +21,9 @@ pub(super) async fn evaluate(site: &Site, url: &str, expression: &str) -> Result
 }
 
 /// What a command wrote to a file, which only its owner may read.
-pub(super) fn take_file(data: &Value) -> Result<String> {
-    let path = data["path"].as_str().with_context(|| format!("no path in {data}"))?;
+pub(super) fn take_file(Reply { text, .. }: &Reply) -> Result<String> {
+    let path = text.split_whitespace().find(|word| word.contains("agentic-tabs-"));
+    let path = path.with_context(|| format!("no path in {text}"))?.trim_end_matches([',', '.']);
     #[cfg(unix)]
     ensure!(std::os::unix::fs::MetadataExt::mode(&std::fs::metadata(path)?) & 0o077 == 0);
     let text = std::fs::read_to_string(path)?;
