@@ -104,7 +104,7 @@ export class Lines {
     }
     const part = this.#push(description, element, context);
     if (context.listed) part.listed = true;
-    if (isWord) this.#link = element;
+    if (isWord) [this.#link, this.#atEdge] = [element, false];
     this.#gap = "";
     return part;
   }

@@ -91,7 +91,11 @@ export function matchText(snapshot: Snapshot, text: string, want: TargetKind): I
   const meant = distinct.map((item) =>
     item.role ? item : (captioned(snapshot, item, suits) ?? item),
   );
-  return meant.some(suits) ? meant.filter(suits) : meant;
+  const suited = meant.some(suits) ? meant.filter(suits) : meant;
+  // A combobox shares its label with the list that it opens.
+  const [first, second] = suited;
+  const isPair = suited.length === 2 && first?.role === "combobox" && second?.role === "listbox";
+  return isPair && second.index === (first.index ?? 0) + 1 ? [first] : suited;
 }
 
 /** The unlabelled field that directly follows a piece of text. */

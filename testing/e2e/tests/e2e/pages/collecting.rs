@@ -128,6 +128,6 @@ async fn a_huge_table_costs_what_is_asked_of_it() -> Result<()> {
     has(&content(0).await?, &["pass offset 50", "Lot 0x | ready"])?;
     has(&content(200_000).await?, &["pass offset 200050", "Lot 11"])?;
     let whole = take_file(&site.agent.call("read", json!({"toFile": true})).await?)?;
-    assert_eq!(whole.matches("ready").count(), 12_000);
+    assert_eq!(whole.matches("| ready |").count(), 12_000);
     Ok(())
 }
