@@ -20,6 +20,8 @@ export interface Part {
   listed?: true;
   /** Its value is given in full by the lines after it. */
   follows?: true;
+  /** Its name is only the start of the text that follows it. */
+  excerpt?: true;
   /** A link, or the text after one, that is of one word with the part before it. */
   tight?: true;
   /** It is struck out. */

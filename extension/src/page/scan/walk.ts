@@ -136,7 +136,7 @@ class Walk {
     const hasEdge = tag === "br" || !(inline || (flows && outer.muted && context.muted));
 
     this.#separate(breaks, hasEdge);
-    if (role === "listitem") this.out.marker = markerOf(element);
+    if (role === "listitem") this.out.marker = markerOf(element, style);
     const isCell = context.row && /^(cell|gridcell|columnheader|rowheader)$/.test(role ?? "");
     const fillers = isCell ? this.#spans.around(element) : undefined;
     if (fillers) this.#fill(fillers.before, element, outer);
@@ -302,6 +302,8 @@ class Walk {
       context.said = value ? `${description.text} ${value}` : description.text;
       // A tab's close button makes it complex, yet its name is all of its text.
       context.muted = isSaidIn(context.said, content.text) && (!content.complex || role === "tab");
+      const isExcerpt = content.complex && !context.muted && !value && !givenName(control);
+      if (isExcerpt && content.text) description.excerpt = true;
     }
     return !opaque && !drawn;
   }
@@ -405,8 +407,8 @@ function wrapsControl(element: Element): boolean {
   return text === contentOf(inner).text || text === givenName(inner);
 }
 
-function markerOf(item: Element): string {
+function markerOf(item: Element, style: CSSStyleDeclaration): string {
   const list = item.parentElement;
-  if (!(list instanceof HTMLOListElement)) return "- ";
+  if (!(list instanceof HTMLOListElement) || style.listStyleType === "none") return "- ";
   return `${list.start + Array.prototype.indexOf.call(list.children, item)}. `;
 }

@@ -114,7 +114,7 @@ export function writeChanges(output: BudgetedText, { fresh, gone, moved }: Chang
 }
 
 function plain(line: PageLine): string {
-  const parts = line.parts.map((item) => ({ ...item, value: undefined }));
+  const parts = line.parts.map((item) => ({ ...item, value: undefined, excerpt: undefined }));
   const text = renderLine({ parts }, undefined).trim();
   return /[^\s|]/.test(text) ? text : (parts.find((item) => item.role)?.role ?? "an empty row");
 }

@@ -31,6 +31,7 @@ export function renderLine(line: PageLine, namer: RefNamer | undefined): string 
   let afterElement = false;
   let striking = false;
   for (const part of line.parts) {
+    if (part.excerpt && !namer) continue;
     const item = part.follows && !line.alone ? { ...part, value: undefined } : part;
     let piece: string;
     if (!item.role) piece = escapeRefs(item.text);
@@ -70,6 +71,7 @@ export class BudgetedText {
 
   /** Adds the line if it fits. */
   line(line: PageLine): boolean {
+    if (!this.namer && line.parts.every((part) => part.excerpt)) return true;
     if (lineCost(line, this.namer) > this.left) return false;
     const joins = line.continues && this.#endsInLine;
     if (!this.text(renderLine(line, this.namer))) return false;
