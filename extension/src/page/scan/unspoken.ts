@@ -1,5 +1,7 @@
 /** What `aria-hidden` keeps from a screen reader is often text that everyone else sees. */
 
+import { squash } from "../../text/strings";
+import { isShown } from "../dom";
 import { formulaBeside } from "./formula";
 import { isGlyph } from "./generated";
 
@@ -26,6 +28,16 @@ export function showsOwnText(element: Element, style: CSSStyleDeclaration): bool
     if (other.ariaHidden === "true" || !said.includes(letters)) return false;
     return said === letters || other.getBoundingClientRect().width <= 1;
   });
+}
+
+/** Words that are shown before a control's own and are not in its name, such as a chapter's number. */
+export function unspokenLead(control: Element, name: string): Element | undefined {
+  const lead = control.firstElementChild;
+  if (lead?.ariaHidden !== "true" || lead.firstElementChild) return undefined;
+  if (lead.previousSibling?.textContent?.trim() || !lead.nextSibling || !isShown(lead))
+    return undefined;
+  const isSaid = isSaidIn(name, squash(lead.textContent ?? ""));
+  return !isSaid && showsOwnText(lead, getComputedStyle(lead)) ? lead : undefined;
 }
 
 /** Whether a control's name says this text of its content. One letter is taken for an icon. */

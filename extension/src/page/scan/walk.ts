@@ -28,7 +28,7 @@ import type { Scan, ScanOptions } from "./model";
 import { contentOf, givenName, lastResortName } from "./names";
 import { isSecret, secretValues } from "./secrets";
 import { type Filler, MAX_REPEATED, Spans } from "./spans";
-import { isSaidIn, showsOwnText } from "./unspoken";
+import { isSaidIn, showsOwnText, unspokenLead } from "./unspoken";
 import { placedRows, undrawnInGrid, undrawnInList } from "./virtual";
 
 const MAX_DEPTH = 600;
@@ -76,8 +76,8 @@ class Walk {
   /** The items of lists that are clickable as a whole. */
   readonly #choices = new Set<Element>();
   readonly #editors = new Map<Element, DrawnEditor>();
-  /** What draws the text of those editors, which is given as their value. */
-  readonly #layers = new Set<Element>();
+  /** Elements whose text has been given already, such as those that draw an editor's value. */
+  readonly #given = new Set<Element>();
   cut = false;
 
   constructor(
@@ -93,7 +93,7 @@ class Walk {
     if (tag === "input" || tag === "textarea") this.fields.push(element);
     const style = getComputedStyle(element);
     const display = style.display;
-    if (display === "none" || this.#layers.has(element)) return;
+    if (display === "none" || this.#given.has(element)) return;
     const isUnspoken = element.ariaHidden === "true";
     if (isUnspoken && !showsOwnText(element, style)) {
       const math = formulaBeside(element);
@@ -168,7 +168,7 @@ class Walk {
   #findEditors(root: Document | ShadowRoot): void {
     for (const [input, editor] of drawnEditors(root)) {
       this.#editors.set(input, editor);
-      for (const layer of editor.layers) this.#layers.add(layer);
+      for (const layer of editor.layers) this.#given.add(layer);
     }
   }
 
@@ -279,6 +279,12 @@ class Walk {
     if (value)
       description.value = isRich && !isLong ? withEmphasis(shown, value) : clip(value, MAX_VALUE);
     if (isLong && (opaque || drawn || isRich)) description.follows = true;
+    const lead =
+      isRich || drawn || context.transparent ? undefined : unspokenLead(shown, description.text);
+    if (lead) {
+      this.out.text(`${lead.textContent} `, lead, context);
+      this.#given.add(lead);
+    }
     this.out.element(description, shown, context);
 
     const asLines = { ...context, preformatted: true };
