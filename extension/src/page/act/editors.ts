@@ -26,8 +26,9 @@ export async function placeEditorCaret(
 export function offerPaste(node: number, text: string): boolean {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
-  // Without a list of files, Monaco asks to read the person's clipboard for one.
-  clipboardData.setData("text/uri-list", "");
+  // Without a list of files, Monaco asks to read the person's clipboard for one. It would take an
+  // empty list for the root folder, so this one holds a comment.
+  clipboardData.setData("text/uri-list", "#");
   const init = { ...CLIPBOARD_EVENT, clipboardData };
   return !elementOf(node).dispatchEvent(new ClipboardEvent("paste", init));
 }

@@ -73,7 +73,7 @@ export function drawnEditors(root: Document | ShadowRoot): [Element, DrawnEditor
     const layers = [...widget.querySelectorAll("[aria-hidden=true]")].filter(
       (layer) => isShown(layer) && !layer.contains(input),
     );
-    const [best] = layers.map(drawnIn).sort((a, b) => weightOf(b.text) - weightOf(a.text));
+    const [best] = layers.map((layer) => drawnIn(layer, widget)).sort((a, b) => weightOf(b.text) - weightOf(a.text));
     if (held.length > (best?.text.length ?? 0)) return [[input, { text: held, layers }]];
     return best?.text ? [[input, { ...best, layers }]] : [];
   });
@@ -84,12 +84,24 @@ function weightOf(text: string): number {
   return text.replace(/[\d\s]/g, "").length;
 }
 
-function drawnIn(layer: Element): Omit<DrawnEditor, "layers"> {
+function drawnIn(layer: Element, widget: Element): Omit<DrawnEditor, "layers"> {
   const placed = placedRows(layer);
   const isLines = layer.firstElementChild?.localName === "div";
   const lines = (placed ?? (isLines ? [...layer.children] : [layer])).map((line) =>
     // biome-ignore lint/performance/useDomNodeTextContent: only what is drawn is wanted
     line instanceof HTMLElement ? line.innerText.replaceAll("\u00a0", " ").trimEnd() : "",
   );
-  return { text: lines.join("\n").trimEnd(), undrawn: placed && undrawnInList(layer, placed) };
+  const isPartial = placed && !isAllDrawn(placed, layer, widget);
+  return {
+    text: lines.join("\n").trimEnd(),
+    undrawn: isPartial ? undrawnInList(layer, placed) : undefined,
+  };
+}
+
+/** An editor keeps room to scroll past its last line, which is no sign of more lines. */
+function isAllDrawn(lines: Element[], layer: Element, widget: Element): boolean {
+  const [first, last] = [lines[0], lines.at(-1)].map((line) => line?.getBoundingClientRect());
+  if (!first || !last) return true;
+  const isAtStart = first.top - layer.getBoundingClientRect().top < first.height;
+  return isAtStart && last.bottom + last.height < widget.getBoundingClientRect().bottom;
 }

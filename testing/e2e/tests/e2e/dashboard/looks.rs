@@ -121,6 +121,7 @@ async fn small_and_large_plans_are_drawn_whole() -> Result<()> {
     chromium.probe(&format!("await fill((await chrome.windows.create({{url: 'about:blank', focused: false}})).id, {more}.map(url => ({{url, asleep: true}})))")).await?;
     agent.call("plan_organization", categories()).await?;
     page.shows("301 tabs in 4 windows").await?;
+    page.until("document.querySelectorAll('.before .chip').length > 23").await?;
     let count = async |selector| {
         Ok::<_, anyhow::Error>(dashboard.texts(selector).await?.as_array().map(Vec::len))
     };

@@ -78,7 +78,8 @@ async fn editors_from_npm_hold_what_was_typed(site: &Site) -> Result<()> {
         site.run(json!([show(widget), patiently(type_in("Source", source)), patiently(more)]))
             .await?;
         site.expect_in(CODE, "holds()", &format!("{source} // end")).await.context(widget)?;
-        site.run(patiently(replace("Source", "call", "run"))).await?;
+        let replaced = site.run(patiently(replace("Source", "call", "run"))).await?;
+        ensure!(!replaced.contains("not drawn"), "{widget} draws all three lines: {replaced}");
         site.expect_in(CODE, "holds()", "if (a) {\n  run(\"b\");\n} // end").await?;
         if widget == "monaco" {
             // The editor draws only the lines in view, and each phrase is outside them once.
