@@ -22,17 +22,33 @@ const gather = (target) =>
   });
 
 /** Deals one window out again, waking no tab. The window's active tab leaves last. */
-async function scatter(windows) {
-  const [shown] = await chrome.tabs.query({ active: true });
-  const isLast = (tabs) => Number(tabs[0].id === shown.id);
-  await chrome.tabs.ungroup(windows.flat().map(({ id }) => id));
-  for (const tabs of windows.toSorted((a, b) => isLast(a) - isLast(b))) {
-    const [first, ...rest] = tabs.map(({ id }) => id);
-    const windowId = isLast(tabs)
-      ? shown.windowId
-      : (await chrome.windows.create({ tabId: first, width: 1100, height: 700 })).id;
-    await chrome.tabs.move([first, ...rest], { windowId, index: -1 });
-  }
+const scatter = (windows) =>
+  timed(async () => {
+    const [shown] = await chrome.tabs.query({ active: true });
+    const isLast = (tabs) => Number(tabs[0].id === shown.id);
+    await chrome.tabs.ungroup(windows.flat().map(({ id }) => id));
+    for (const tabs of windows.toSorted((a, b) => isLast(a) - isLast(b))) {
+      const [first, ...rest] = tabs.map(({ id }) => id);
+      const windowId = isLast(tabs)
+        ? shown.windowId
+        : (await chrome.windows.create({ tabId: first, width: 1100, height: 700 })).id;
+      await chrome.tabs.move([first, ...rest], { windowId, index: -1 });
+    }
+  });
+
+let selecting;
+const waits = [];
+
+/** Selects the tab in front again and again: it waits in the same queue, and changes no layout. */
+async function startSelecting() {
+  const [{ id }] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+  const select = () => timed(() => chrome.tabs.update(id, { active: true }));
+  selecting = setInterval(() => waits.push(select()), 500);
 }
 
-globalThis.bare = { query, gather, scatter };
+async function stopSelecting() {
+  clearInterval(selecting);
+  return Math.max(...(await Promise.all(waits)));
+}
+
+globalThis.bare = { query, gather, scatter, startSelecting, stopSelecting };

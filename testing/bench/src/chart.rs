@@ -3,7 +3,7 @@
 use crate::table::{Row, spell_ratio};
 
 const WIDTH: f64 = 900.0;
-const LEFT: f64 = 380.0;
+const LEFT: f64 = 440.0;
 const RIGHT: f64 = 830.0;
 const TOP: f64 = 76.0;
 const PITCH: f64 = 22.0;
@@ -20,7 +20,7 @@ pub(crate) fn draw<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
             bottom + 12.0
         ),
         r##"<rect width="100%" height="100%" fill="#fff"/>"##.to_owned(),
-        r#"<text x="16" y="24" font-size="15" font-weight="bold">Agentic Tabs as a ratio to the better peer, or to the baseline</text>"#.to_owned(),
+        r#"<text x="16" y="24" font-size="15" font-weight="bold">Agentic Tabs as a ratio to the best peer, or to the baseline</text>"#.to_owned(),
         r#"<text x="16" y="44">Further left is better. A black tick is the target; an orange bar misses it.</text>"#.to_owned(),
     ];
     for (ratio, label) in [(0.01, "1/100"), (0.1, "1/10"), (1.0, "equal"), (10.0, "10")] {

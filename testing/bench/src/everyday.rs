@@ -92,7 +92,7 @@ struct Agent {
 
 impl Agent {
     async fn start(everyday: &Everyday) -> Result<Self> {
-        let client = Client::start(Kind::Ours.command(&everyday.world.product, "")).await?;
+        let client = Client::start(Kind::Ours.command(&everyday.world.product, "")?).await?;
         Ok(Self { client, spent: 0.0 })
     }
 

@@ -31,7 +31,7 @@ async fn search(tabs: usize, rounds: usize) -> Result<Vec<Row>> {
     let product = Product::new()?;
     std::fs::create_dir(product.path("home"))?;
     keep(&product.path("home/agentic-tabs.db"), &pages(tabs)?)?;
-    let mut server = Kind::Ours.command(&product, "");
+    let mut server = Kind::Ours.command(&product, "")?;
     server.args(["--tool-profile", "all"]);
     let mut client = Client::start(server).await?;
     client.call("browser_history", json!({"limit": 1})).await?;

@@ -72,14 +72,18 @@ async fn main() -> Result<()> {
     if runs(Part::Actions) {
         rows.extend(pages::actions(size(30, 5)).await?);
     }
+    let mut own_rows = Vec::new();
     if runs(Part::HugePages) {
-        rows.extend(pages::huge(size(5, 1)).await?);
+        let (beside_peers, own) = pages::huge(size(5, 1)).await?;
+        rows.extend(beside_peers);
+        own_rows.push(own);
     }
     let peers = Table { columns: Kind::ALL.map(Kind::name).to_vec(), rows };
-    let mut rows = match runs(Part::Organizer) {
-        true => organizer::measure(size(1000, 100), size(3, 1)).await?,
-        false => Vec::new(),
-    };
+    let mut rows = own_rows;
+    if runs(Part::Organizer) {
+        rows.extend(organizer::measure(size(1000, 100), size(3, 1)).await?);
+        rows.push(organizer::select_during_apply(size(2000, 200)).await?);
+    }
     if runs(Part::Everyday) {
         rows.extend(everyday::measure().await?);
     }

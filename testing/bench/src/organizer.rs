@@ -27,12 +27,14 @@ pub(crate) async fn measure(tabs: usize, rounds: usize) -> Result<Vec<Row>> {
     let mut bench = Bench::open(tabs).await?;
     let (lists, queries) = bench.list().await?;
     let (scripts, messages) = bench.idle().await?;
-    let (mut applies, mut bare) = (Vec::new(), Vec::new());
+    let [mut applies, mut undos, mut gathers, mut scatters] = [const { Vec::new() }; 4];
     for round in 1..=rounds {
         eprintln!("Applying, round {round}");
         let (ms, result) = bench.apply().await?;
         applies.push(ms);
-        bare.push(bench.gather(&result).await?);
+        undos.push(bench.undo().await?);
+        gathers.push(bench.gather(&result).await?);
+        scatters.push(bench.scatter().await?);
     }
     let undo = bench.undo_row(rounds).await?;
     let reopened = (tabs / 10).max(10);
@@ -43,8 +45,10 @@ pub(crate) async fn measure(tabs: usize, rounds: usize) -> Result<Vec<Row>> {
     Ok(vec![
         row(format!("List {few} tabs; `chrome.tabs.query`"), Unit::Ms, Target::Times(2.0))
             .with(&lists, &queries),
-        row(format!("Apply to {few} tabs; bare batched calls"), Unit::Ms, Target::Times(1.25))
-            .with(&applies, &bare),
+        row(format!("Apply to {few} tabs; bare batched calls"), Unit::Ms, Target::Times(1.1))
+            .with(&applies, &gathers),
+        row("Undo it; bare batched calls".into(), Unit::Ms, Target::Times(1.25))
+            .with(&undos, &scatters),
         undo_of_fewer,
         undo,
         row(
@@ -72,6 +76,18 @@ pub(crate) async fn measure(tabs: usize, rounds: usize) -> Result<Vec<Row>> {
     ])
 }
 
+/// The longest that the person waits for a tab to be selected while an apply runs.
+pub(crate) async fn select_during_apply(tabs: usize) -> Result<Row> {
+    let mut bench = Bench::open(tabs).await?;
+    let apply = bench.plan("keep").await?;
+    bench.world.chromium.probe("bare.startSelecting()").await?;
+    let report = bench.client.call("browser_apply_organization", apply).await?.data;
+    let slowest = bench.bare("stopSelecting()").await?;
+    ensure!(report["verified"] == true, "the apply went wrong: {report}");
+    let name = format!("Slowest selection of a tab during an apply to {}", thousands(tabs));
+    Ok(Row::new(&name, Unit::Ms, Target::AtMost(1000.0)).with(&[slowest], &[]))
+}
+
 struct Bench {
     client: Client,
     world: World,
@@ -84,7 +100,7 @@ impl Bench {
         eprintln!("Opening {} tabs", thousands(tabs));
         let world = Crowd::new(tabs, 10, 1).open(Screen::Headless).await?;
         world.chromium.probe(include_str!("bare.js")).await?;
-        let client = Client::start(Kind::Ours.command(&world.product, "")).await?;
+        let client = Client::start(Kind::Ours.command(&world.product, "")?).await?;
         Ok(Self { start: world.chromium.strip().await?, world, client, tabs })
     }
 
@@ -168,25 +184,25 @@ impl Bench {
         let result = self.world.chromium.strip().await?;
         let is_whole = matches!(&result[..], [only] if only.tabs.len() == self.tabs);
         ensure!(report["verified"] == true && is_whole, "the apply went wrong: {report}");
-        self.scatter().await?;
         Ok((self.client.take_bill().ms(), result))
     }
 
     async fn gather(&self, target: &[Window]) -> Result<f64> {
+        tokio::time::sleep(REST).await;
         let ms = self.bare(&format!("gather({})", json!(target[0].tabs))).await?;
         ensure!(shape(&self.world.chromium.strip().await?) == shape(target), "the layouts differ");
-        self.scatter().await?;
         Ok(ms)
     }
 
-    async fn scatter(&self) -> Result<()> {
+    async fn scatter(&self) -> Result<f64> {
+        tokio::time::sleep(REST).await;
         let windows: Vec<_> = self.start.iter().map(|window| &window.tabs).collect();
-        self.world.chromium.probe(&format!("await bare.scatter({})", json!(windows))).await?;
+        let ms = self.bare(&format!("scatter({})", json!(windows))).await?;
         ensure!(shape(&self.world.chromium.strip().await?) == shape(&self.start), "not as it was");
         let woken = self.world.fixtures.take_visits();
         ensure!(woken.is_empty(), "these tabs woke: {woken:?}");
         tokio::time::sleep(REST).await;
-        Ok(())
+        Ok(ms)
     }
 
     async fn plan(&mut self, duplicates: &str) -> Result<Value> {

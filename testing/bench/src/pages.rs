@@ -13,6 +13,8 @@ use crate::table::{Row, Target, Unit};
 const WARM_UP: usize = 2;
 /// Lets the machine finish with one turn before the next is timed.
 const BREATH: Duration = Duration::from_millis(50);
+/// They read the browser's accessibility tree, which lacks the sections that Node's page has not drawn.
+const PARTIAL: [Kind; 2] = [Kind::DevTools, Kind::AgentBrowser];
 
 pub(crate) async fn actions(rounds: usize) -> Result<Vec<Row>> {
     let records = Records::default();
@@ -21,12 +23,7 @@ pub(crate) async fn actions(rounds: usize) -> Result<Vec<Row>> {
     let mut race = Race { servers, warm_up: WARM_UP, rounds };
 
     let click = race.run("Click, to a reply that shows its effect", async |server, round| {
-        let read = server.read().await?;
-        let button = server.handle(&read, "button", "Add to basket")?;
-        ready(server).await;
-        let effect = format!("{} in the basket.", round + 1);
-        shows(&server.click(&button).await?, &effect)?;
-        holds(server, "basket.textContent", &effect).await
+        add_to_basket(server, round + 1).await
     });
     let [click, _] = click.await?;
 
@@ -72,21 +69,24 @@ pub(crate) async fn actions(rounds: usize) -> Result<Vec<Row>> {
     });
     let [form, form_tokens] = form.await?;
 
+    let node_form = form.beside(&Kind::ON_NODE, ", beside Node", Target::Share(1, 4));
     Ok(vec![
-        click.aiming(Target::Share(1, 5)),
-        fill.aiming(Target::Faster),
-        read.aiming(Target::NoSlower),
+        click.aiming(Target::Share(1, 2)),
+        fill.aiming(Target::Share(2, 3)),
+        read.aiming(Target::Faster),
         navigate.aiming(Target::Faster),
-        screenshot.aiming(Target::NoSlower),
-        form.aiming(Target::Share(1, 4)),
+        screenshot.aiming(Target::Faster),
+        form.aiming(Target::Share(1, 2)),
+        node_form,
         form_tokens.aiming(Target::Share(2, 3)),
     ])
 }
 
-pub(crate) async fn huge(rounds: usize) -> Result<Vec<Row>> {
+/// The rows beside the peers, and the one whose baseline is our own.
+pub(crate) async fn huge(rounds: usize) -> Result<(Vec<Row>, Row)> {
     let fixtures = site::serve(&Records::default()).await?;
     let mut servers = Server::start_all(fixtures.port, SMALL).await?;
-    // Reading has nothing to settle.
+    // Settling is a small part of these times.
     servers.retain(|server| server.kind != Kind::Hasty);
     let mut race = Race { servers, warm_up: 0, rounds };
     let mut rows = Vec::new();
@@ -99,16 +99,56 @@ pub(crate) async fn huge(rounds: usize) -> Result<Vec<Row>> {
             shows(&server.read().await?, words)
         });
         let [time, tokens] = read.await?;
-        rows.extend([time.aiming(Target::Share(1, 4)), tokens.aiming(Target::Share(1, 100))]);
+        for (row, target) in [(time, Target::Share(1, 10)), (tokens, Target::Share(1, 100))] {
+            if url == RUST_VEC {
+                rows.push(row.aiming(target));
+                continue;
+            }
+            rows.push(row.beside(&[Kind::Playwright], "", target));
+            rows.push(row.beside(&PARTIAL, ", beside partial snapshots", Target::Faster));
+        }
     }
-    // DevTools MCP has no search, and its snapshot of this page lacks the passage.
-    race.servers.retain(|server| server.kind != Kind::DevTools);
+    let [click, own] = huge_click(&mut race).await?;
+    rows.push(click);
+    // Only Playwright has a search, and the others' snapshots of this page lack the passage.
+    race.servers.retain(|server| !PARTIAL.contains(&server.kind));
     let search = race.run("First search of the Node `fs` page", async |server, _| {
         load_afresh(server, NODE_FS).await?;
         shows(&server.search("six random characters").await?, "to be appended")
     });
     rows.extend(search.await?);
-    Ok(rows)
+    Ok((rows, own))
+}
+
+/// The same button on a huge page and on a small one.
+async fn huge_click(race: &mut Race) -> Result<[Row; 2]> {
+    let huge = race.run("Click on the Rust `Vec` page", async |server, round| {
+        if round == 0 {
+            load_afresh(server, RUST_VEC).await?;
+            server.tab.eval(include_str!("basket.js")).await?;
+        }
+        add_to_basket(server, round + 1).await
+    });
+    let [huge, _] = huge.await?;
+    let small = race.run("Click on a small page", async |server, round| {
+        if round == 0 {
+            server.show(SMALL).await?;
+        }
+        add_to_basket(server, round + 1).await
+    });
+    let [small, _] = small.await?;
+    let name = "Click on the Rust `Vec` page; on a small page";
+    let own = Row::new(name, Unit::Ms, Target::Times(2.0)).with(huge.ours(), small.ours());
+    Ok([huge.aiming(Target::Share(1, 5)), own])
+}
+
+async fn add_to_basket(server: &mut Server, count: usize) -> Result<()> {
+    let read = server.read().await?;
+    let button = server.handle(&read, "button", "Add to basket")?;
+    ready(server).await;
+    let effect = format!("{count} in the basket.");
+    shows(&server.click(&button).await?, &effect)?;
+    holds(server, "basket.textContent", &effect).await
 }
 
 struct Race {

@@ -17,7 +17,7 @@ pub(crate) async fn measure(items: usize, rounds: usize) -> Result<Row> {
         std::fs::write(&file, (0..size).map(line).collect::<String>())?;
         product.cli(&["stash", "import", &file.display().to_string()]).await?;
     }
-    let mut command = Kind::Ours.command(&product, "");
+    let mut command = Kind::Ours.command(&product, "")?;
     command.args(["--tool-profile", "all"]);
     let mut client = Client::start(command).await?;
     list(&mut client, items / 10).await?;

@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::servers::Kind;
 
-/// The columns that can set a target: the two peers, or the one baseline.
-const RIVALS: [usize; 2] = [1, 2];
+/// The columns that can set a target: the three peers, or the one baseline.
+const RIVALS: [usize; 3] = [1, 2, 3];
 /// With fewer samples the 95th percentile is only the largest one.
 const ENOUGH_FOR_P95: usize = 20;
 
@@ -17,14 +17,13 @@ pub(crate) enum Unit {
     Count,
 }
 
-/// The most that our median may be, mostly as a ratio to the better rival's.
+/// The most that our median may be, mostly as a ratio to the best rival's.
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
     None,
     Share(u32, u32),
     Times(f64),
     Faster,
-    NoSlower,
     AtMost(f64),
 }
 
@@ -46,7 +45,7 @@ impl Target {
         match self {
             Self::Share(parts, whole) => Some(f64::from(parts) / f64::from(whole)),
             Self::Times(times) => Some(times),
-            Self::Faster | Self::NoSlower => Some(1.0),
+            Self::Faster => Some(1.0),
             Self::None | Self::AtMost(_) => None,
         }
     }
@@ -59,6 +58,19 @@ impl Row {
 
     pub(crate) fn aiming(self, target: Target) -> Self {
         Self { target, ..self }
+    }
+
+    /// The same measure beside only some of the peers.
+    pub(crate) fn beside(&self, peers: &[Kind], which: &str, target: Target) -> Self {
+        let mut row = Self::new(&format!("{}{which}", self.name), self.unit, target);
+        for &kind in [Kind::Ours].iter().chain(peers) {
+            row.samples[kind as usize].clone_from(&self.samples[kind as usize]);
+        }
+        row
+    }
+
+    pub(crate) fn ours(&self) -> &[f64] {
+        &self.samples[0]
     }
 
     pub(crate) fn add(&mut self, kind: Kind, sample: f64) {
@@ -145,7 +157,6 @@ impl fmt::Display for Target {
             Self::Share(parts, whole) => write!(f, "{parts}/{whole}"),
             Self::Times(times) => write!(f, "{times}"),
             Self::Faster => write!(f, "under 1"),
-            Self::NoSlower => write!(f, "1"),
             Self::AtMost(most) => write!(f, "at most {}", thousands(most as usize)),
         }
     }

@@ -4,6 +4,7 @@ import type { TabKey, TabState } from "../../generated/protocol";
 import type { Handlers } from "../runtime/calls";
 import { edit, editing, editPlaces } from "./edit";
 import { idOf } from "./keys";
+import { Pace } from "./pace";
 import { refuseLandingInShared, refuseShared } from "./shared";
 import { split, unsplit } from "./splits";
 
@@ -14,6 +15,8 @@ const UPDATES: Record<TabState, chrome.tabs.UpdateProperties> = {
   unmuted: { muted: false },
   active: { active: true },
 };
+
+const moves = new Pace();
 
 function idsOf(keys: TabKey[]): [number, ...number[]] {
   return keys.map(idOf) as [number, ...number[]];
@@ -26,9 +29,10 @@ async function groupOf(member: TabKey): Promise<number> {
 
 export const moveTabs: Handlers["moveTabs"] = editing(async ({ tabs, window, index }) => {
   await Promise.all([refuseShared(tabs), refuseLandingInShared(tabs, window, index)]);
-  await editPlaces(tabs, () =>
-    chrome.tabs.move(idsOf(tabs), { windowId: window, index: index ?? -1 }),
-  );
+  await moves.run(tabs, (slice, offset) => {
+    const place = { windowId: window, index: index === null ? -1 : index + offset };
+    return editPlaces(slice, () => chrome.tabs.move(idsOf(slice), place));
+  });
 });
 
 export const moveGroup: Handlers["moveGroup"] = editing(async ({ member, window }) => {

@@ -73,7 +73,9 @@ export function drawnEditors(root: Document | ShadowRoot): [Element, DrawnEditor
     const layers = [...widget.querySelectorAll("[aria-hidden=true]")].filter(
       (layer) => isShown(layer) && !layer.contains(input),
     );
-    const [best] = layers.map((layer) => drawnIn(layer, widget)).sort((a, b) => weightOf(b.text) - weightOf(a.text));
+    const [best] = layers
+      .map((layer) => drawnIn(layer, widget))
+      .sort((a, b) => weightOf(b.text) - weightOf(a.text));
     if (held.length > (best?.text.length ?? 0)) return [[input, { text: held, layers }]];
     return best?.text ? [[input, { ...best, layers }]] : [];
   });

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::{Kind, Server};
+use super::{Kind, Server, agent_browser};
 use crate::client::Client;
 
 /// What the form's page posts once [`Server::sign_up`] has done its job.
@@ -30,6 +30,9 @@ async fn navigate(kind: Kind, client: &mut Client, url: &str) -> Result<()> {
         Kind::DevTools => {
             client.call("navigate_page", json!({"pageId": 1, "url": url})).await.map(drop)
         }
+        Kind::AgentBrowser => {
+            client.call("agent_browser_open", json!({"url": url})).await.map(drop)
+        }
         _ => client.call("browser_navigate", json!({"url": url})).await.map(drop),
     }
 }
@@ -47,6 +50,10 @@ impl Server {
         let (tool, args) = match self.kind {
             Kind::Ours => ("browser_read", json!({})),
             Kind::DevTools => ("take_snapshot", json!({"pageId": 1})),
+            // By default it leaves out the page's text.
+            Kind::AgentBrowser => {
+                ("agent_browser_snapshot", json!({"interactive": false, "compact": true}))
+            }
             _ => ("browser_snapshot", json!({})),
         };
         Ok(self.client.call(tool, args).await?.text)
@@ -63,13 +70,15 @@ impl Server {
     /// The handle by which a read of this server names an element.
     pub(crate) fn handle(&self, read: &str, role: &str, name: &str) -> Result<String> {
         let line = read.lines().find(|line| line.contains(&format!("{role} \"{name}\"")));
-        let opener = match self.kind {
-            Kind::Ours => "\" [",
-            Kind::DevTools => "uid=",
-            _ => "[ref=",
+        let (opener, prefix) = match self.kind {
+            Kind::Ours => ("\" [", ""),
+            Kind::DevTools => ("uid=", ""),
+            Kind::AgentBrowser => ("ref=", "@"),
+            _ => ("[ref=", ""),
         };
-        let handle = line.and_then(|line| line.split_once(opener)?.1.split([']', ' ']).next());
-        Ok(handle.with_context(|| format!("no {role} {name} in:\n{read}"))?.to_owned())
+        let handle = line.and_then(|line| line.split_once(opener)?.1.split([']', ' ', ',']).next());
+        let handle = handle.with_context(|| format!("no {role} {name} in:\n{read:.2000}"))?;
+        Ok(format!("{prefix}{handle}"))
     }
 
     /// Clicks, and returns what the agent then knows of the page.
@@ -80,6 +89,9 @@ impl Server {
             Kind::DevTools => {
                 let args = json!({"pageId": 1, "uid": handle, "includeSnapshot": true});
                 Ok(client.call("click", args).await?.text)
+            }
+            Kind::AgentBrowser => {
+                agent_browser::batch(client, vec![json!(["click", handle])]).await
             }
             // The reply links to a file. Reading that costs its tokens, and no time.
             _ => {
@@ -100,6 +112,7 @@ impl Server {
                 ("browser_do", json!({"steps": [{"do": "type", "target": handle, "value": text}]}))
             }
             Kind::DevTools => ("fill", json!({"pageId": 1, "uid": handle, "value": text})),
+            Kind::AgentBrowser => ("agent_browser_fill", json!({"selector": handle, "text": text})),
             _ => ("browser_type", json!({"target": handle, "text": text})),
         };
         self.client.call(tool, args).await.map(drop)
@@ -111,6 +124,9 @@ impl Server {
             Kind::Ours => ("browser_do", json!({"steps": [{"do": "screenshot", "inline": true}]})),
             Kind::DevTools => {
                 ("take_screenshot", json!({"pageId": 1, "format": "jpeg", "quality": 80}))
+            }
+            Kind::AgentBrowser => {
+                ("agent_browser_screenshot", json!({"format": "jpeg", "quality": 80}))
             }
             _ => ("browser_take_screenshot", json!({"type": "jpeg", "scale": "css"})),
         };
@@ -131,6 +147,9 @@ impl Server {
                 }
                 (Kind::Ours, _) => json!({"do": "check", "target": target}),
                 (Kind::DevTools, _) => json!({"uid": target, "value": value}),
+                (Kind::AgentBrowser, "textbox") => json!(["fill", target, value]),
+                (Kind::AgentBrowser, "combobox") => json!(["select", target, value]),
+                (Kind::AgentBrowser, _) => json!(["check", target]),
                 _ => json!({"target": target, "name": name, "type": role, "value": value}),
             });
         }
@@ -138,6 +157,11 @@ impl Server {
             Kind::Ours => {
                 fields.push(json!({"do": "click", "target": submit}));
                 return steps(&mut self.client, fields.into()).await;
+            }
+            // Its click waits for nothing.
+            Kind::AgentBrowser => {
+                fields.extend([json!(["click", submit]), json!(["wait", "--text", "Welcome"])]);
+                return agent_browser::batch(&mut self.client, fields).await;
             }
             Kind::DevTools => ("fill_form", json!({"pageId": 1, "elements": fields})),
             _ => ("browser_fill_form", json!({"fields": fields})),

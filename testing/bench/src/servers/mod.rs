@@ -1,7 +1,9 @@
 //! The servers that are compared, each with a Chromium of its own, started the same way.
 
+mod agent_browser;
 mod jobs;
 
+pub(crate) use agent_browser::start_daemon;
 use agentic_tabs_e2e::{Chromium, Launch, Page, Product, Screen};
 use anyhow::Result;
 pub(crate) use jobs::FORM_RECORD;
@@ -15,6 +17,7 @@ pub(crate) enum Kind {
     Ours,
     Playwright,
     DevTools,
+    AgentBrowser,
     /// Playwright told not to wait for what an action causes. It is shown, but sets no target.
     Hasty,
 }
@@ -30,19 +33,23 @@ pub(crate) struct Server {
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 4] = [Self::Ours, Self::Playwright, Self::DevTools, Self::Hasty];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Ours, Self::Playwright, Self::DevTools, Self::AgentBrowser, Self::Hasty];
+    pub(crate) const PEERS: [Self; 3] = [Self::Playwright, Self::DevTools, Self::AgentBrowser];
+    pub(crate) const ON_NODE: [Self; 2] = [Self::Playwright, Self::DevTools];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Ours => "Agentic Tabs",
             Self::Playwright => "Playwright MCP",
             Self::DevTools => "DevTools MCP",
+            Self::AgentBrowser => "agent-browser",
             Self::Hasty => "Playwright, no settling",
         }
     }
 
     /// The server's command. It sees only `sandbox`, and a peer only the browser at `endpoint`.
-    pub(crate) fn command(self, sandbox: &Product, endpoint: &str) -> Command {
+    pub(crate) fn command(self, sandbox: &Product, endpoint: &str) -> Result<Command> {
         let node = |script: &str| {
             let mut node = sandbox.command("node".as_ref());
             node.arg(crate::root().join("node_modules").join(script));
@@ -67,8 +74,9 @@ impl Kind {
                 command.env("CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS", "1");
                 command.env("CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS", "1");
             }
+            Self::AgentBrowser => command = agent_browser::command(sandbox, endpoint)?,
         }
-        command
+        Ok(command)
     }
 
     /// Starts a browser. Ours has the extension, paired; a peer's has none but the probe.
@@ -94,7 +102,11 @@ impl Server {
         let mut servers = Vec::new();
         for kind in Kind::ALL {
             let (chromium, sandbox) = kind.browser(fixtures_port).await?;
-            let mut client = Client::start(kind.command(&sandbox, &chromium.endpoint()?)).await?;
+            let mut command = kind.command(&sandbox, &chromium.endpoint()?)?;
+            command.args(
+                (kind == Kind::AgentBrowser).then_some(agent_browser::WITH_BATCH).iter().flatten(),
+            );
+            let mut client = Client::start(command).await?;
             if kind == Kind::Ours {
                 sandbox.await_browsers(1).await?;
             }
