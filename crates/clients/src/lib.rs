@@ -27,8 +27,6 @@ mod file;
 mod folders;
 mod hazard;
 mod native_host;
-#[cfg(windows)]
-mod registry;
 mod sandbox;
 
 pub use client::{Client, Snippet};

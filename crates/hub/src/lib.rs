@@ -23,6 +23,7 @@ pub use follow::Follower;
 pub use home::{Home, HomeError};
 pub use installation::Installation;
 pub use link::Link;
-pub use server::{HUB_ARGUMENT, run_hub};
+pub use server::run_hub;
+pub use spawn::HUB_ARGUMENT;
 pub use state::{COMMAND_LINE, FIRST_AGENT_FILE};
 pub use tokens::Tokens;

@@ -20,9 +20,6 @@ use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use crate::state::Hub;
 use crate::{Environment, Home, Tokens, connection, platform};
 
-/// A frontend starts the hub by running its own program with this argument.
-pub const HUB_ARGUMENT: &str = "hub";
-
 const IDLE_EXIT: Duration = Duration::from_secs(600);
 const PRUNE_EVERY: Duration = Duration::from_secs(3600);
 /// How long a stopping hub lets its calls finish.

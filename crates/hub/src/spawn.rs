@@ -3,8 +3,10 @@
 use std::io;
 use std::process::{Command, Stdio};
 
-use crate::{Environment, HUB_ARGUMENT, program};
+use crate::{Environment, program};
 
+/// A frontend starts the hub by running its own program with this argument.
+pub const HUB_ARGUMENT: &str = "hub";
 /// After [`HUB_ARGUMENT`], it makes a process start the real hub and exit.
 const DETACH: &str = "--detach";
 

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use winreg::HKCU;
 
-use crate::{Browser, Error};
+use super::Browser;
+use crate::Error;
 
 pub(crate) fn point_at_manifest(browser: &Browser) -> Result<(), Error> {
     let Some(key) = &browser.registry_key else { return Ok(()) };

@@ -1,5 +1,8 @@
 //! The manifest that lets the extension start Agentic Tabs through native messaging.
 
+#[cfg(windows)]
+mod registry;
+
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -149,7 +152,7 @@ impl NativeHost {
         let path = browser.manifest.clone();
         let old = file::read(&path)?;
         #[cfg(windows)]
-        crate::registry::point_at_manifest(browser)?;
+        registry::point_at_manifest(browser)?;
         if self.classify(old.as_deref()) == Registration::Current {
             return Ok(Installed::unchanged(path));
         }
@@ -163,7 +166,7 @@ impl NativeHost {
     /// When the manifest cannot be read.
     pub fn check(&self, browser: &Browser) -> Result<Registration, Error> {
         #[cfg(windows)]
-        if !crate::registry::names_a_manifest(browser) {
+        if !registry::names_a_manifest(browser) {
             return Ok(Registration::Missing);
         }
         Ok(self.classify(file::read(&browser.manifest)?.as_deref()))
@@ -183,7 +186,7 @@ impl NativeHost {
     pub fn unregister(browser: &Browser) -> Result<Installed, Error> {
         let path = browser.manifest.clone();
         #[cfg(windows)]
-        crate::registry::remove(browser);
+        registry::remove(browser);
         match fs::remove_file(&path) {
             Ok(()) => Ok(Installed { path, backup: None, changed: true }),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Installed::unchanged(path)),
