@@ -6,7 +6,9 @@ use serde_json::Value;
 
 const SKILL: &str = include_str!("../../../../crates/cli/skill/agentic-tabs/SKILL.md");
 const SIGNUP: &str = r#"<label>Email <input></label>
-    <button onclick="document.body.append('Welcome')">Create account</button>"#;
+    <button onclick="document.body.replaceChildren('Welcome')">Create account</button>"#;
+const OPEN_TWO_MORE: &str = "for (const n of [1, 2])
+    await chrome.tabs.create({url: `http://docs.test/${n}`, active: false})";
 
 #[tokio::test]
 async fn every_example_of_the_skill_runs() -> Result<()> {
@@ -24,6 +26,9 @@ async fn every_example_of_the_skill_runs() -> Result<()> {
             let reply = agent.call(tool, args).await.context(line)?;
             reply.data["planId"].as_str().into_iter().for_each(|id| id.clone_into(&mut plan));
         } else {
+            if line.starts_with("agentic-tabs tidy") {
+                chromium.probe(OPEN_TWO_MORE).await?;
+            }
             let (words, json) = line.split_once(" '").unwrap_or((line, ""));
             let words = words.split(' ').skip(1).chain(json.strip_suffix('\''));
             product.cli(&words.collect::<Vec<_>>()).await?;
@@ -31,6 +36,7 @@ async fn every_example_of_the_skill_runs() -> Result<()> {
     }
     let strip = shape(&chromium.strip().await?).concat();
     ensure!(strip.contains("Work") && strip.contains("Lisbon"), "{strip}");
+    ensure!(strip.contains("docs.test/1") && strip.matches('(').count() == 3, "{strip}");
     ensure!(strip.matches("signup").count() == 1, "{strip}");
     Ok(())
 }

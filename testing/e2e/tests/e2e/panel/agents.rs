@@ -38,7 +38,7 @@ async fn an_agent_that_waits_gets_the_edited_plan_and_is_told() -> Result<()> {
     let (reply, ()) = tokio::try_join!(apply, person)?;
     ensure!(reply.text.contains("The person edited the plan: To A from B: tab"), "{}", reply.text);
     ensure!(reply.text.contains("Closing instead"), "{}", reply.text);
-    expect_shape(chromium, &["(A/red: a.test/1 a.test/2 b.test/2) (B/blue: b.test/1)"]).await
+    expect_shape(chromium, &["(A/red: a.test/1 b.test/2 a.test/2) (B/blue: b.test/1)"]).await
 }
 
 #[tokio::test]
