@@ -20,6 +20,7 @@ pub(crate) fn windows() -> Result<()> {
     };
     run(gcc("random.c", "bcryptprimitives.dll").args(["-shared", "-ladvapi32"]))?;
     run(&mut gcc("job.c", "job.exe"))?;
+    run(&mut gcc("pipe.c", "pipe.exe"))?;
     run(cargo(&["build", "--bins", "--example", "installed"]).args(TESTED))?;
     let mut trial = std::process::Command::new(target().join("debug/examples/installed"));
     run(trial.arg("wine").arg(built))

@@ -19,6 +19,8 @@ export function guardClicks(): void {
   };
   addEventListener("pointermove", follow, true);
   addEventListener("pointerdown", follow, true);
+  // What a person scrolls under the pointer is what they aim at.
+  addEventListener("scroll", () => look(Number.NEGATIVE_INFINITY), true);
   const changes = { subtree: true, childList: true, characterData: true, attributes: true };
   new MutationObserver(() => look(performance.now())).observe(document.body, changes);
   const refuse = (event: MouseEvent): void => {

@@ -3,7 +3,7 @@
 import type { Status } from "../messages/types";
 
 export const ADD_AN_AGENT =
-  "To let an AI agent work here too, run: agentic-tabs setup --client claude-code (or codex, cursor…)";
+  "To let an AI agent work here too, run: agentic-tabs setup --client claude-code (or codex, cursor…), and restart that agent.";
 export const PAUSED = "Nothing changes tabs until you resume.";
 
 type Said = [headline: string, advice: string];

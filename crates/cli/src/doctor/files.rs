@@ -79,7 +79,9 @@ pub(super) fn clients(doctor: &Doctor) -> Result<Finding> {
         );
     }
     Ok(match working.is_empty() {
-        true => Finding::Note("none found; add one with `agentic-tabs setup --client NAME`".into()),
+        true => Finding::Note(
+            "none has the server; add one with `agentic-tabs setup --client NAME`".into(),
+        ),
         false => Finding::Fine(names(&working)),
     })
 }

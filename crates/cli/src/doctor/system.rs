@@ -38,7 +38,7 @@ pub(super) fn usual_faults(doctor: &Doctor) -> Result<Finding> {
         ));
     }
     Ok(match notes.is_empty() {
-        true => Finding::Fine("none of its usual faults".into()),
+        true => Finding::Fine("no known problem".into()),
         false => Finding::Note(notes.join(" ")),
     })
 }

@@ -76,7 +76,7 @@ impl Setup {
             ))?;
             installation.native_host = true;
         }
-        self.set_autostart(environment, &mut installation)?;
+        let autostart_failure = self.set_autostart(environment, &mut installation)?;
         extension::export_to(&folder, environment, &mut installation)?;
         if Folders::of_user().is_ok_and(|folders| folders.may_be_synced(&folder)) {
             say(
@@ -94,30 +94,33 @@ impl Setup {
         }
 
         self.await_extension(environment, &folder)?;
-        offers::first_steps(!installation.clients.is_empty())
+        offers::first_steps(!installation.clients.is_empty())?;
+        autostart_failure.map_or(Ok(()), say)
     }
 
+    /// The rest of the set-up works without it, so a failure is returned to be said last.
     fn set_autostart(
         &self,
         environment: &Environment,
         installation: &mut Installation,
-    ) -> Result<()> {
+    ) -> Result<Option<String>> {
         let is_wanted = match installation.autostart {
             _ if self.autostart || self.no_autostart => self.autostart,
             None if offers::can_ask() => offers::autostart()?,
-            _ => return Ok(()),
+            _ => return Ok(None),
         };
         if is_wanted {
             match register_native_host(environment) {
                 Ok(browsers) => say(format!("The hub starts with: {}", browsers.join(", ")))?,
-                // The rest of the set-up works without it.
-                Err(error) => return say(format!("The browser cannot start the hub. {error}")),
+                Err(error) => {
+                    return Ok(Some(format!("The browser cannot start the hub. {error}")));
+                }
             }
         } else if installation.autostarts() && !installation.native_host {
             native_host::unregister(&environment.home)?;
         }
         installation.autostart = Some(is_wanted);
-        Ok(())
+        Ok(None)
     }
 
     fn await_extension(&self, environment: &Environment, folder: &Path) -> Result<()> {

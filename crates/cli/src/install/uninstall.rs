@@ -44,10 +44,10 @@ pub(crate) fn uninstall(environment: &Environment, purge: bool) -> Result<()> {
     say("Uninstalled. Remove Agentic Tabs at chrome://extensions to finish.")?;
     if purge {
         delete_data(home)?;
-        return say("The history, stashes, tokens and settings are deleted.");
+        return say("The history, stashes, parked tabs, tokens and settings are deleted.");
     }
     say(format!(
-        "The history, stashes and settings stay in {}; --purge deletes them.",
+        "The history, stashes, parked tabs and settings stay in {}; --purge deletes them.",
         home.folder().display()
     ))
 }

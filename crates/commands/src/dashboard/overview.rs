@@ -6,7 +6,7 @@ use agentic_tabs_protocol::calls::dashboard::BrowserCard;
 use agentic_tabs_protocol::calls::panel::{
     IdentifyTab, Overview, ProjectCard, ShowAdvice, ShowOverview, TabAdvice, Undoable,
 };
-use agentic_tabs_store::Definition;
+use agentic_tabs_store::{Definition, State};
 
 use super::agents;
 use super::headline::headline;
@@ -42,6 +42,9 @@ fn undoable(cx: &Context, browser: &str) -> Result<Option<Undoable>, Fault> {
     let mut headline = headline(cx, &entry)?.text;
     if !steps.is_empty() {
         headline += &format!(", with {}", text::count(steps.len(), "more change"));
+    }
+    if matches!(entry.state, State::Stopped | State::Interrupted) {
+        headline = format!("Stopped part-way: {headline}");
     }
     Ok(Some(Undoable { operation: entry.id.0, headline }))
 }

@@ -22,6 +22,8 @@ struct Windows {
     drive: PathBuf,
     user: PathBuf,
     product: Product,
+    /// Outside the checkout, since it links to the root of the file system.
+    _folder: tempfile::TempDir,
 }
 
 pub(crate) async fn try_program(built: &Path) -> Result<()> {
@@ -69,22 +71,26 @@ fn write_script(path: &Path, lines: &str) -> Result<()> {
 impl Windows {
     async fn boot(built: &Path) -> Result<Self> {
         let mut product = Product::new()?;
-        let (prefix, wine) = (built.join("wine"), built.join("wine.sh"));
-        drop(fs::remove_dir_all(&prefix));
+        let folder = tempfile::tempdir()?;
+        let (prefix, wine) = (folder.path().join("wine"), folder.path().join("wine.sh"));
         fs::create_dir(&prefix)?;
         let settings =
             "LANG=C.UTF-8 WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;winemenubuilder.exe=d'";
         let start =
             format!("unset AGENTIC_TABS_HOME\nexport {settings} WINEPREFIX='{}'", prefix.display());
-        write_script(&wine, &format!("{start}\nexec wine \"$@\""))?;
-        product.program = built.join("agentic-tabs.sh");
-        write_script(&product.program, &format!("{start}\nexec wine '{PROGRAM}' \"$@\""))?;
+        // Under Wine every process inherits this stream, whatever Windows would pass on.
+        let run = r#"errors=$(mktemp -p "$WINEPREFIX")
+            wine "$@" 2>"$errors"; status=$?
+            cat "$errors" >&2; exit $status"#;
+        write_script(&wine, &format!("{start}\n{run}"))?;
+        product.program = folder.path().join("agentic-tabs.sh");
+        write_script(&product.program, &format!("exec '{}' '{PROGRAM}' \"$@\"", wine.display()))?;
 
         // Wine's own processes must start now, or they would hold the first command's pipes.
         let mut server = Command::new("wineserver");
         server.arg("--persistent").env("WINEPREFIX", &prefix).env("LANG", "C.UTF-8");
         let mut boot = product.command(&wine);
-        for command in [&mut server, boot.args(["wineboot", "--init"])] {
+        for command in [&mut server, boot.args(["cmd", "/c", "exit"])] {
             let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().await?;
             ensure!(status.success(), "Wine did not start");
         }
@@ -92,10 +98,12 @@ impl Windows {
         let mut users = drive.join("users").read_dir()?.flatten().map(|user| user.path());
         let user = users.find(|user| !user.ends_with("Public")).context("Wine has no user")?;
         fs::create_dir(drive.join("tabs"))?;
-        fs::copy(built.join("job.exe"), drive.join("tabs/job.exe"))?;
+        for tool in ["job.exe", "pipe.exe"] {
+            fs::copy(built.join(tool), drive.join("tabs").join(tool))?;
+        }
         let library = "bcryptprimitives.dll";
         fs::copy(built.join(library), drive.join("windows/system32").join(library))?;
-        Ok(Self { wine, drive, user, product })
+        Ok(Self { wine, drive, user, product, _folder: folder })
     }
 
     fn install(&self, program: &[u8]) -> Result<()> {
@@ -114,6 +122,16 @@ impl Windows {
             String::from_utf8_lossy(&output.stderr)
         );
         Ok(text)
+    }
+
+    /// Through a file, since `wmic` starts Wine's desktop, which would hold a pipe open.
+    async fn processes(&self) -> Result<String> {
+        let path = self.drive.join("tabs/processes.txt");
+        let mut wmic = self.product.command(&self.wine);
+        wmic.args(["wmic", "process", "get", "ParentProcessId,ProcessId"]);
+        wmic.stdout(fs::File::create(&path)?).stderr(Stdio::null());
+        tokio::time::timeout(PATIENCE, wmic.status()).await??;
+        Ok(String::from_utf8_lossy(&fs::read(path)?).replace('\0', ""))
     }
 
     /// As an installer does, which fails if the program is running.
@@ -157,7 +175,7 @@ impl Windows {
         let agent = self.product.agent("first", "all").await?;
         let hub = agent.call("ping", json!({})).await?.data["pid"].to_string();
         // `taskkill /T` follows these links.
-        let links = self.run(&["wmic", "process", "get", "ParentProcessId,ProcessId"]).await?;
+        let links = self.processes().await?;
         let links: Vec<Vec<&str>> =
             links.lines().map(|line| line.split_whitespace().collect()).collect();
         let parent_of =
@@ -167,8 +185,7 @@ impl Windows {
         agent.quit().await?;
 
         self.product.cli(&["stop"]).await?;
-        let piped =
-            self.run(&["cmd", "/c", &format!("{PROGRAM} relay ping | findstr pong")]).await?;
+        let piped = self.run(&[r"C:\tabs\pipe.exe", &format!("{PROGRAM} relay ping")]).await?;
         let hub =
             serde_json::from_str::<Value>(&piped).with_context(|| piped.clone())?["pid"].clone();
         ensure!(hub == self.product.hub_pid().await?, "the hub went with the command");

@@ -9,7 +9,7 @@ import { type Item, keyOf, type Snapshot } from "../outline/snapshot";
 import { capture } from "../tab/capture";
 import { NotYet } from "../tab/visit";
 import { describeItems, describeTarget } from "../target/describe";
-import { isCompound, withPiece } from "../target/parts";
+import { isCompound, isPartOf, withPiece, wordsOf } from "../target/parts";
 import { aim } from "./aim";
 import * as input from "./input";
 import { typeInto } from "./keyboard";
@@ -81,6 +81,11 @@ async function selectByClicks(
     const own = optionsIn(await capture(visit, { within: list })).some((item) => item.inside);
     if (own || list.state?.includes("expanded"))
       return { list, closed: new Set<string>(), wasOpen: true };
+    // A click on it would leave the page.
+    if (list.role === "link" && !list.state && isPartOf(wordsOf(target) ?? "", list)) {
+      const link = describeItems(visit, snapshot, [list]);
+      throw new NotYet("NOT_FOUND", `No list is ${describeTarget(target)}. Similar:${link}`);
+    }
     if (await filter(step, snapshot, list, option)) {
       clickAt = Date.now() + Math.min(OPENING_MS, visit.left / 2);
     } else {

@@ -32,6 +32,11 @@ test("typing goes to the field after a caption, and a click to the caption", () 
   assert.deepEqual(found(["City", "{textbox}"], "City"), ["text City"]);
 });
 
+test("choosing goes to the list that shows the words, not to a link that has them", () => {
+  for (const link of ["{link Projects 1}", "{link Projects}"])
+    assert.deepEqual(found([link, "{combobox =Projects}"], "Projects", "list"), ["combobox "]);
+});
+
 test("a role narrows the match", () => {
   const [only, another] = matchRole(page(["{link Help}", "# Help"]), "heading", "Help");
   assert.deepEqual([only.node, another], [2, undefined]);

@@ -78,6 +78,8 @@ export function matchText(snapshot: Snapshot, text: string, want: TargetKind): I
   const middle = want === "any" ? [exactly, ...loosely] : [...loosely, exactly];
   const tiers = [
     (item: Item) => suits(item) && exactly(item),
+    // A list with no label goes by what it shows.
+    (item: Item) => want === "list" && suits(item) && named({ ...item, text: item.value ?? "" }),
     ...middle,
     partly,
     (item: Item) => suits(item) && unaccented(item),

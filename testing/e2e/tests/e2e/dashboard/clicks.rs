@@ -40,6 +40,32 @@ async fn two_clicks_approve_one_request() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_button_that_was_scrolled_to_takes_a_click() -> Result<()> {
+    let dashboard = &Dashboard::start().await?;
+    let (page, agent) = (&dashboard.page, &dashboard.world.agent);
+    agent.call("close_tabs", json!({"domain": "b.test"})).await?;
+    dashboard.go("History").await?;
+    page.shows("Closed 2 tabs").await?;
+    stop_clock(page).await?;
+    let lower = "globalThis.undo = document.querySelector('[aria-label^=Undo]');
+        const {x, y} = undo.getBoundingClientRect();
+        undo.closest('main').style.paddingBlock = '300px 2000px';
+        return [x + 5, y + 5]";
+    let point = page.eval(lower).await?;
+    let rest = json!({"type": "mouseMoved", "x": point[0], "y": point[1]});
+    page.send("Input.dispatchMouseEvent", rest).await?;
+    let scroll = format!(
+        "scrollBy(0, undo.getBoundingClientRect().y + 5 - {});
+        await new Promise(done => addEventListener('scroll', done));
+        undo.dataset.redrawn = ''",
+        point[1]
+    );
+    page.eval(&scroll).await?;
+    page.click_at(&point).await?;
+    dashboard.notices("Undid: Closed 2 tabs").await
+}
+
+#[tokio::test]
 async fn two_clicks_undo_once() -> Result<()> {
     let dashboard = &Dashboard::start().await?;
     let (page, agent) = (&dashboard.page, &dashboard.world.agent);

@@ -37,6 +37,7 @@ async fn a_read_has_what_the_markup_only_hints_at(site: &Site) -> Result<()> {
 async fn actions_land_without_roles_to_go_by(site: &Site) -> Result<()> {
     site.open(PAGE).await?;
     site.fails(click("notes.txt"), "AMBIGUOUS").await?;
+    has(&site.fails(briefly(select("Kim", json!("Mute"))), "NOT_FOUND").await?, &["No list is"])?;
     site.run(json!([
         click("Close notes.txt"),
         click("treeitem \"Assets\""),

@@ -5,6 +5,27 @@ use agentic_tabs_protocol::EXTENSION_ORIGIN;
 use super::*;
 
 #[tokio::test]
+async fn an_apply_that_was_cut_short_is_not_called_done() -> Result<()> {
+    let world = &World::start(Screen::Headed).await?;
+    let World { chromium, product, .. } = world;
+    chromium.build(&windows(&[&["a.test/1", "b.test/1"], &["a.test/2", "b.test/2"]])).await?;
+    let panel = chromium.open_panel("Open side panel").await?;
+    let worker = chromium.attach("/background.js").await?;
+    worker.eval("chrome.tabs.group = async () => { globalThis.isGrouping = true; await new Promise(go => globalThis.go = go) }").await?;
+    let crash = async {
+        worker.until("globalThis.isGrouping").await?;
+        agentic_tabs_e2e::kill(product.hub_pid().await?, "KILL")?;
+        worker.eval("go()").await
+    };
+    let categories = json!({"categories": [{"name": "A", "domains": ["a.test"]}]});
+    let (applied, crashed) = tokio::join!(world.organize(categories), crash);
+    ensure!(applied.is_err(), "the apply outlived its hub");
+    crashed?;
+    product.await_browsers(1).await?;
+    panel.shows("Stopped part-way: Organized").await
+}
+
+#[tokio::test]
 async fn an_agent_that_waits_gets_the_edited_plan_and_is_told() -> Result<()> {
     let World { agent, chromium, product, .. } = &World::start(Screen::Headed).await?;
     chromium
