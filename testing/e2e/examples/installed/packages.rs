@@ -73,13 +73,8 @@ pub(crate) async fn organize(world: &World) -> Result<()> {
     let mess = windows(&[&["a.test/1", "b.test/1"], &["a.test/2", "b.test/2", "a.test/1"]]);
     world.chromium.build(&mess).await?;
     world.organize(json!({})).await?;
-    let strip = world.chromium.strip().await?;
-    let is_tidy =
-        |shown: &str| shown.matches(".test/").count() == 4 && shown.matches('[').count() == 2;
-    ensure!(
-        matches!(&shape(&strip)[..], [only] if is_tidy(only)),
-        "not organized: {:?}",
-        shape(&strip)
-    );
+    let strip = shape(&world.chromium.strip().await?);
+    let tidy = "(a.test/blue: a.test/1 a.test/2) (b.test/red: b.test/1 b.test/2)";
+    ensure!(strip == [tidy], "not organized: {strip:?}");
     Ok(())
 }

@@ -5,8 +5,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 const SKILL: &str = include_str!("../../../../crates/cli/skill/agentic-tabs/SKILL.md");
-const SIGNUP: &str = r#"<label>Email <input></label>
-    <button onclick="document.body.replaceChildren('Welcome')">Create account</button>"#;
+const SIGNUP: &str =
+    r#"<form action="/Welcome"><label>Email <input></label><button>Create account</button></form>"#;
 const OPEN_TWO_MORE: &str = "for (const n of [1, 2])
     await chrome.tabs.create({url: `http://docs.test/${n}`, active: false})";
 
@@ -37,6 +37,6 @@ async fn every_example_of_the_skill_runs() -> Result<()> {
     let strip = shape(&chromium.strip().await?).concat();
     ensure!(strip.contains("Work") && strip.contains("Lisbon"), "{strip}");
     ensure!(strip.contains("docs.test/1") && strip.matches('(').count() == 3, "{strip}");
-    ensure!(strip.matches("signup").count() == 1, "{strip}");
+    ensure!(strip.matches("shop.test").count() == 1, "{strip}");
     Ok(())
 }
