@@ -286,7 +286,7 @@ async fn an_undo_that_waits_keeps_its_operation() {
     agent.run("undo", json!({})).await.unwrap_err();
     rig.ok("update_tabs", json!({"tabId": 2, "muted": true})).await;
     let said = call(&rig, yes(&requests(&rig).await[0])).await.unwrap();
-    assert!(said.starts_with("Undid operation 1 "), "{said}");
+    assert!(said.starts_with("Undid: Restored from the stash “Later”"), "{said}");
     let collected = agent.run("undo", json!({})).await.unwrap();
     assert!(collected.data["notice"].as_str().unwrap().contains("earlier call"));
 }

@@ -61,7 +61,9 @@ async fn scripts_that_cannot_be_read_keep_running_and_the_status_says_so() {
     other.execute_batch("ALTER TABLE lost RENAME TO scripts").unwrap();
     tokio::time::sleep(Duration::from_secs(10)).await;
     assert_eq!(problems().await, "[]");
-    assert!(rig.take_calls().iter().all(|(method, _)| method == "ping"), "a script was stopped");
+    let mut calls = rig.take_calls();
+    calls.retain(|(method, _)| method != "ping" && method != "noteMenus");
+    assert!(calls.is_empty(), "a script was stopped: {calls:?}");
 }
 
 #[tokio::test(start_paused = true)]
