@@ -96,9 +96,10 @@ export async function capture(visit: Visit, options: CaptureOptions = {}): Promi
 
 /** A page that is being driven is awake and rarely new, so its scan need not wait for the frames. */
 function likelyOnlyFrame(visit: Visit): Frame | undefined {
-  const { watching, debugger: link } = visit.session;
+  const { watching, watchedAt, navigation, debugger: link } = visit.session;
   const [top, child] = watching;
-  return link.attached && top && !child && visit.permits(top.url) ? top : undefined;
+  const isCurrent = link.attached && watchedAt === navigation.commits(0);
+  return isCurrent && top && !child && visit.permits(top.url) ? top : undefined;
 }
 
 async function captureOnce(visit: Visit, options: CaptureOptions): Promise<Snapshot> {
@@ -111,6 +112,7 @@ async function captureOnce(visit: Visit, options: CaptureOptions): Promise<Snaps
       sought: sought.get(visit),
     });
   };
+  const commits = visit.session.navigation.commits(0);
   const guess = likelyOnlyFrame(visit);
   const early = guess && scan(guess);
   early?.catch(() => {});
@@ -130,7 +132,7 @@ async function captureOnce(visit: Visit, options: CaptureOptions): Promise<Snaps
     frames.map((frame, at) => [frame.frameId, { frame, scan: scans[at] ?? "not answering" }]),
   );
   const snapshot = new Snapshot(frames[0], byFrame, secrets.encodings);
-  if (watch) visit.session.watching = snapshot.frames;
+  if (watch) [visit.session.watching, visit.session.watchedAt] = [snapshot.frames, commits];
   return snapshot;
 }
 

@@ -24,7 +24,7 @@ export async function runInFrame<M extends Method>(
   method: M,
   args: Parameters<Engine[M]>,
 ): Promise<Result<M>> {
-  // Naming the document means that a navigation cannot slip another site under the call.
+  // The document is named, so that a navigation cannot slip another site under the call.
   const where = { target: { tabId, documentIds: [frame.documentId] }, injectImmediately: true };
   const call = async (): Promise<string | undefined> => {
     const payload: [Method, string] = [method, JSON.stringify(args)];
@@ -33,7 +33,8 @@ export async function runInFrame<M extends Method>(
       func: relay,
       args: payload,
     });
-    return injection?.result;
+    // For a document in the back-forward cache, the browser runs it in the one that took its place.
+    return injection?.documentId === frame.documentId ? injection.result : undefined;
   };
   let text: string | undefined;
   try {

@@ -51,6 +51,8 @@ export class Session {
   linked = new Set<string>();
   /** The frames that are watching for changes. */
   watching: Frame[] = [];
+  /** How many documents the tab had loaded when they began to. */
+  watchedAt = 0;
   deferredReport: DeferredReport | undefined;
   /** The page after the last action, for a wait to compare with. */
   latest: Snapshot | undefined;
