@@ -13,8 +13,8 @@ use crate::table::{Row, Target, Unit};
 const WARM_UP: usize = 2;
 /// Lets the machine finish with one turn before the next is timed.
 const BREATH: Duration = Duration::from_millis(50);
-/// They read the browser's accessibility tree, which lacks the sections that Node's page has not drawn.
-const PARTIAL: [Kind; 2] = [Kind::DevTools, Kind::AgentBrowser];
+/// Far down Node's page. Some versions of it draw only the sections in view.
+const PASSAGE: &str = "to be appended";
 
 pub(crate) async fn actions(rounds: usize) -> Result<Vec<Row>> {
     let records = Records::default();
@@ -94,27 +94,31 @@ pub(crate) async fn huge(rounds: usize) -> Result<(Vec<Row>, Row)> {
         [("Rust `Vec`", RUST_VEC, "contiguous growable"), ("Node `fs`", NODE_FS, "File system")]
     {
         let name = format!("First read of the {name} page");
+        let mut partial = Vec::new();
         let read = race.run(&name, async |server, _| {
             load_afresh(server, url).await?;
-            shows(&server.read().await?, words)
+            let read = server.read().await?;
+            if url == NODE_FS && server.kind != Kind::Ours && !read.contains(PASSAGE) {
+                partial.push(server.kind);
+            }
+            shows(&read, words)
         });
         let [time, tokens] = read.await?;
+        let whole: Vec<Kind> = Kind::PEERS.into_iter().filter(|it| !partial.contains(it)).collect();
         for (row, target) in [(time, Target::Share(1, 10)), (tokens, Target::Share(1, 100))] {
-            if url == RUST_VEC {
-                rows.push(row.aiming(target));
-                continue;
+            rows.push(row.beside(&whole, "", target));
+            if !partial.is_empty() {
+                rows.push(row.beside(&partial, ", beside partial snapshots", Target::Faster));
             }
-            rows.push(row.beside(&[Kind::Playwright], "", target));
-            rows.push(row.beside(&PARTIAL, ", beside partial snapshots", Target::Faster));
         }
     }
     let [click, own] = huge_click(&mut race).await?;
     rows.push(click);
-    // Only Playwright has a search, and the others' snapshots of this page lack the passage.
-    race.servers.retain(|server| !PARTIAL.contains(&server.kind));
+    // Of the peers, only Playwright has a search.
+    race.servers.retain(|server| matches!(server.kind, Kind::Ours | Kind::Playwright));
     let search = race.run("First search of the Node `fs` page", async |server, _| {
         load_afresh(server, NODE_FS).await?;
-        shows(&server.search("six random characters").await?, "to be appended")
+        shows(&server.search("six random characters").await?, PASSAGE)
     });
     rows.extend(search.await?);
     Ok((rows, own))

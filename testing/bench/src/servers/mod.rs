@@ -68,7 +68,8 @@ impl Kind {
                 command.args((self == Self::Hasty).then_some("--timeout-settle=0"));
             }
             Self::DevTools => {
-                command = node("chrome-devtools-mcp/build/src/bin/chrome-devtools-mcp.js");
+                command =
+                    node("chrome-devtools-mcp/out/Default/gen/src/bin/chrome-devtools-mcp.js");
                 command.args(["--browserUrl", endpoint]);
                 command.args(["--no-usage-statistics", "--no-performance-crux"]);
                 command.env("CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS", "1");
