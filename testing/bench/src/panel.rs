@@ -70,6 +70,15 @@ pub(crate) async fn measure(tabs: usize, rounds: usize) -> Result<Vec<Row>> {
     tokio::time::sleep(WATCHED).await;
     let heard = number(&opener.eval("return heard").await?)?;
 
+    open(chromium, &opener).await?.0.save_picture("crowded-panel").await?;
+    agent.call("plan_organization", json!({"categories": Crowd::categories()})).await?;
+    for (name, words) in [("popup", "copies"), ("dashboard", "After")] {
+        let page = chromium.open_ui(&format!("{name}.html")).await?;
+        page.present(1280, 800).await?;
+        page.shows(words).await?;
+        page.save_picture(&format!("crowded-{name}")).await?;
+    }
+
     let tabs = thousands(tabs);
     let time = |name: &str, most: f64, ms: &[f64]| {
         Row::new(name, Unit::Ms, Target::AtMost(most)).with(ms, &[])

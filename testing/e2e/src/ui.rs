@@ -173,15 +173,7 @@ impl Page {
         for scheme in ["dark", "light"] {
             let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
             self.send("Emulation.setEmulatedMedia", json!({"features": features})).await?;
-            if let Some(folder) = std::env::var_os("AGENTIC_TABS_SCREENSHOTS") {
-                let picture = self.send("Page.captureScreenshot", json!({})).await?;
-                let png =
-                    BASE64.decode(picture["data"].as_str().context("no picture")?.as_bytes())?;
-                std::fs::write(
-                    std::path::Path::new(&folder).join(format!("{name}-{scheme}.png")),
-                    png,
-                )?;
-            }
+            self.save_picture(&format!("{name}-{scheme}")).await?;
             let faults = self.eval(
                 "const { violations, passes } = await axe.run({ preload: false });
                  const { scrollWidth, clientWidth } = document.documentElement;
@@ -192,5 +184,13 @@ impl Page {
             ensure!(faults == json!([]), "{name}, {scheme}: {faults:#}");
         }
         Ok(())
+    }
+
+    /// Saves a screenshot, if `AGENTIC_TABS_SCREENSHOTS` names a folder.
+    pub async fn save_picture(&self, name: &str) -> Result<()> {
+        let Some(folder) = std::env::var_os("AGENTIC_TABS_SCREENSHOTS") else { return Ok(()) };
+        let picture = self.send("Page.captureScreenshot", json!({})).await?;
+        let png = BASE64.decode(picture["data"].as_str().context("no picture")?.as_bytes())?;
+        Ok(std::fs::write(std::path::Path::new(&folder).join(format!("{name}.png")), png)?)
     }
 }
