@@ -50,6 +50,12 @@ await build({
 });
 cpSync("node_modules/unpdf/dist/licenses/LICENSE_PDFJS", join(outdir, "pdf.LICENSE.txt"));
 cpSync("static", outdir, { recursive: true });
+// Each request waits for the browser, which is busiest while it opens the side panel.
+const panel = readFileSync("static/panel.html", "utf8").replace(
+  /<link rel="stylesheet" href="(.+?)">/g,
+  (_, name) => `<style>${readFileSync(join("static", name), "utf8")}</style>`,
+);
+writeFileSync(join(outdir, "panel.html"), panel);
 const manifest = { ...JSON.parse(readFileSync("static/manifest.json", "utf8")), version };
 writeFileSync(join(outdir, "manifest.json"), `${JSON.stringify(manifest, null, 2)}\n`);
 writeFileSync(join(outdir, "build.txt"), id);

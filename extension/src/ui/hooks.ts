@@ -83,6 +83,17 @@ export function useSettled(text: string, pauseMs = TYPING_PAUSE_MS): string {
   return settled;
 }
 
+/** True once `condition` has held for `ms`. */
+export function useHeld(condition: boolean, ms: number): boolean {
+  const [hasHeld, setHeld] = useState(false);
+  useEffect(() => {
+    if (!condition) return setHeld(false);
+    const timer = setTimeout(setHeld, ms, true);
+    return () => clearTimeout(timer);
+  }, [condition]);
+  return hasHeld;
+}
+
 export function useNotice(): [Notice | undefined, dismiss: () => void] {
   const [notice, setNotice] = useState<Notice>();
   useEffect(() => {

@@ -39,7 +39,12 @@ export function useOpenTabs(first: OpenTabs): OpenTabs {
 }
 
 /** The hub's advice, asked again when a tab moves or leaves its page, or `rules` change. */
-export function useAdvice(open: OpenTabs, suggest: boolean, rules: unknown): Advice | undefined {
+export function useAdvice(
+  open: OpenTabs,
+  suggest: boolean,
+  rules: unknown,
+  isWanted = true,
+): Advice | undefined {
   const [given, setGiven] = useState<Advice>();
   const [ask] = useState(() =>
     throttled(() => advice(suggest).then(setGiven, () => setGiven(undefined)), ADVICE_PAUSE_MS),
@@ -48,6 +53,6 @@ export function useAdvice(open: OpenTabs, suggest: boolean, rules: unknown): Adv
     const places = open.tabs.map(({ id, windowId, groupId, url }) => [id, windowId, groupId, url]);
     return JSON.stringify([places, open.groups.map(({ title, color }) => [title, color])]);
   }, [open]);
-  useEffect(ask, [layout, JSON.stringify(rules)]);
+  useEffect(() => (isWanted ? ask() : undefined), [layout, JSON.stringify(rules), isWanted]);
   return given;
 }

@@ -6,7 +6,7 @@ import type { ProjectCard } from "../../generated/protocol";
 import type { Status } from "../../messages/types";
 import { type OpenTabs, readOpenTabs } from "../browser";
 import { guardClicks } from "../click-guard";
-import { act, useLive } from "../hooks";
+import { act, useHeld, useLive } from "../hooks";
 import { Action, Setting } from "../parts";
 import { Waiting } from "../plans";
 import { tidy } from "../plans/tidy";
@@ -21,11 +21,14 @@ import { Loose } from "./loose";
 import { Finder } from "./search";
 
 const NO_PROJECTS: ProjectCard[] = [];
+const ADVICE_DELAY_MS_PER_TAB = 0.5;
 
 function Panel({ first }: { first: OpenTabs }): VNode {
   const open = useOpenTabs(first);
   const { data: state } = useLive(status);
   const [isSearching, setSearching] = useState(false);
+  // Advice keeps the browser busy, and a person who came to search is about to type.
+  const isIdle = useHeld(!isSearching, open.tabs.length * ADVICE_DELAY_MS_PER_TAB);
   const box = useRef<HTMLInputElement>(null);
   useEffect(() => {
     box.current?.focus();
@@ -46,9 +49,9 @@ function Panel({ first }: { first: OpenTabs }): VNode {
       <div class="home" hidden={isSearching}>
         {useMemo(
           () => (
-            <Home open={open} state={state} />
+            <Home open={open} state={state} isIdle={isIdle} />
           ),
-          [open, state],
+          [open, state, isIdle],
         )}
       </div>
       {state && <Notices state={state} />}
@@ -56,13 +59,14 @@ function Panel({ first }: { first: OpenTabs }): VNode {
   );
 }
 
-function Home({ open, state }: { open: OpenTabs; state: Status | undefined }): VNode {
+function Home(props: { open: OpenTabs; state: Status | undefined; isIdle: boolean }): VNode {
+  const { open, state, isIdle } = props;
   const overview = state?.overview;
   const connected = overview !== undefined;
   const browser = overview && !state.paused && !overview.brokenSettings ? state.id : undefined;
   const approvals = useLive(() => hub("showApprovals", {}), [connected]).data;
   const projects = useLive(() => hub("showProjects", {}), [connected]).data ?? NO_PROJECTS;
-  const advice = useAdvice(open, true, [browser, projects]);
+  const advice = useAdvice(open, true, [browser, projects], isIdle);
   const last = overview?.undo;
   return (
     <>

@@ -44,8 +44,8 @@ export function Finder(props: {
   const [{ typed, chosen, limit }, set] = useState({ typed: "", chosen: 0, limit: FIRST_ROWS });
   const query = typed.trim();
   const isSearching = query !== "";
-  const all = useMemo(() => (isSearching ? index(props.open) : []), [props.open, isSearching]);
-  const found = useMemo(() => matches(all, wordsOf(query)), [all, query]);
+  const all = useMemo(() => index(props.open), [props.open]);
+  const found = useMemo(() => (query ? matches(all, wordsOf(query)) : []), [all, query]);
   const kept = useKept(query, limit);
   const openUrls = new Set(kept?.tabs.length ? found.map(({ tab }) => tab.url) : []);
   const others = kept?.tabs.filter(({ url }) => !openUrls.has(url)) ?? [];
