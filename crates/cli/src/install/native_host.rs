@@ -40,8 +40,9 @@ pub(crate) fn register_native_host(environment: &Environment) -> Result<Vec<&'st
         "No profile of Chrome, Chromium, Brave or Edge was found. Start the browser once, and try again. One from Snap or Flatpak cannot start programs: there, run `agentic-tabs status` for the hub, or `agentic-tabs serve` for HTTP."
     );
     let home = &environment.home;
-    Home::write_file(&launcher(home)?, script(environment)?.as_bytes())?;
-    platform::make_private(&launcher(home)?)?;
+    let launcher = launcher(home)?;
+    Home::write_file(&launcher, script(environment)?.as_bytes())?;
+    platform::make_private(&launcher)?;
     browsers
         .iter()
         .map(|browser| Ok(host(home)?.register(browser).map(|_| browser.name)?))
@@ -64,13 +65,14 @@ pub(crate) fn native_host_problems(environment: &Environment) -> Result<Vec<Stri
 
 /// Another home's registration is left alone.
 pub(super) fn unregister(home: &Home) -> Result<()> {
-    let host = NativeHost::new(&launcher(home)?, &[])?;
+    let launcher = launcher(home)?;
+    let host = NativeHost::new(&launcher, &[])?;
     for browser in Browser::detect(&Folders::of_user()?) {
         if host.is_started_by(&browser) {
             NativeHost::unregister(&browser)?;
         }
     }
-    drop(std::fs::remove_file(launcher(home)?));
+    drop(std::fs::remove_file(launcher));
     Ok(())
 }
 

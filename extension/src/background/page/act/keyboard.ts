@@ -2,7 +2,7 @@
 
 import { Fault } from "../../../errors/fault";
 import type { Action, Chord, Target } from "../../../generated/protocol";
-import type { Field } from "../../../page/act/fields";
+import type { Caret, Field } from "../../../page/act/fields";
 import { clip, squash } from "../../../text/strings";
 import { type Frame, type Item, keyOf, type Snapshot } from "../outline/snapshot";
 import { Gone } from "../tab/script";
@@ -26,8 +26,6 @@ export const TERMINAL = /\bterminal\b/i;
 const SEGMENTER = new Intl.Segmenter();
 
 type Typing = Pick<Extract<Action, { kind: "type" }>, "text" | "append" | "keys">;
-/** What the text takes the place of: all that is there, nothing, or the selection. */
-type Caret = "all" | "end" | "keep";
 type Focused = Field & { frame: Frame };
 
 const plain = (key: string): Chord => ({ key, modifiers: [] });
