@@ -29,11 +29,12 @@ await build({
   entryPoints: {
     background: "src/background/index.ts",
     dashboard: "src/ui/dashboard/index.tsx",
-    engine: "src/page/engine.ts",
     panel: "src/ui/panel/index.tsx",
     popup: "src/ui/popup.ts",
   },
 });
+// Each new page parses it before its first read.
+await build({ ...options, entryPoints: { engine: "src/page/engine.ts" }, minify: true });
 // An injected file yields the value of its last statement.
 await build({
   ...options,

@@ -28,7 +28,9 @@ pub(crate) struct Arguments {
     pub(crate) command: Command,
 }
 
+// Deferred, since building every command's arguments is a fifth of the time that `mcp` takes to start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Export the extension, already paired, and wait for it to connect
     Setup(Setup),

@@ -619,6 +619,10 @@ supplied: boolean, };
 
 export type PageView = { page: PageInfo, text: string, cursor: string | null, linesLeft: number, 
 /**
+ * The rest of the page has not been scanned, so `lines_left` is an estimate.
+ */
+estimated: boolean, 
+/**
  * The page is larger than a scan may be, and its end is missing.
  */
 cut: boolean, };

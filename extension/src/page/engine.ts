@@ -29,9 +29,11 @@ import * as selection from "./act/selection";
 import * as submit from "./act/submit";
 import * as tools from "./act/tools";
 import * as typing from "./act/typing";
-import { nextChange, nextFrame, settled, stopWatching } from "./dom/activity";
+import { nextChange, settled, stopWatching } from "./dom/activity";
+import { nextFrame } from "./dom/clock";
 import { childGreeted, expectChild, greetParent } from "./dom/frames";
 import { Detached, follow } from "./dom/nodes";
+import { scan } from "./scan";
 import {
   attributes,
   attributesOfAll,
@@ -42,7 +44,6 @@ import {
   select,
 } from "./scan/inspect";
 import { secretValues } from "./scan/secrets";
-import { scan } from "./scan/walk";
 import { hostScript, keepScripts } from "./watch/host";
 import { query } from "./watch/query";
 import { revision, sample } from "./watch/sample";
@@ -74,15 +75,21 @@ export type Engine = typeof methods;
 
 export type Answer<T> = { value: T } | { detached: true } | { error: string };
 
-/** Takes and gives JSON text, which crosses to the worker far faster than objects do. */
-async function run(method: keyof Engine, args: string): Promise<string> {
-  let answer: Answer<unknown>;
+export type Call = [method: keyof Engine, args: unknown[]];
+
+async function answer([method, args]: Call): Promise<Answer<unknown>> {
   try {
-    answer = { value: await Reflect.apply(methods[method], undefined, JSON.parse(args)) };
+    return { value: await Reflect.apply(methods[method], undefined, args) };
   } catch (error) {
-    answer = error instanceof Detached ? { detached: true } : { error: String(error) };
+    return error instanceof Detached ? { detached: true } : { error: String(error) };
   }
-  return JSON.stringify(answer);
+}
+
+/** Runs calls in turn. They come and go as JSON text, which crosses far faster than objects do. */
+async function run(calls: string): Promise<string> {
+  const answers: Answer<unknown>[] = [];
+  for (const call of JSON.parse(calls) as Call[]) answers.push(await answer(call));
+  return JSON.stringify(answers);
 }
 
 declare global {

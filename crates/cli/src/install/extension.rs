@@ -1,5 +1,6 @@
 //! Writes the embedded extension to a folder, paired with this home.
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,14 +15,14 @@ const PAIRING: &str = "pairing.json";
 const BUILD: &str = "build.txt";
 
 /// The files that an exported extension should have.
-pub(crate) struct Export(Vec<(&'static str, Vec<u8>)>);
+pub(crate) struct Export(Vec<(&'static str, Cow<'static, [u8]>)>);
 
 impl Export {
     pub(crate) fn new(environment: &Environment, installation: &Installation) -> Result<Self> {
         let token = Tokens::of(&environment.home)?.pairing;
         let pairing = json!({"version": 1, "token": token, "port": environment.bridge_port, "nativeHost": installation.native_host, "autostart": installation.autostarts()});
-        let content = |name, bytes: &[u8]| {
-            if name == PAIRING { pairing.to_string().into() } else { bytes.to_vec() }
+        let content = |name, bytes: &'static [u8]| {
+            if name == PAIRING { pairing.to_string().into_bytes().into() } else { bytes.into() }
         };
         let mut files: Vec<_> =
             FILES.iter().map(|&(name, bytes)| (name, content(name, bytes))).collect();
@@ -30,10 +31,10 @@ impl Export {
         Ok(Self(files))
     }
 
-    fn outdated(&self, folder: &Path) -> impl Iterator<Item = &(&'static str, Vec<u8>)> {
+    fn outdated(&self, folder: &Path) -> impl Iterator<Item = &(&'static str, Cow<'static, [u8]>)> {
         self.0
             .iter()
-            .filter(move |(name, bytes)| fs::read(folder.join(name)).ok().as_ref() != Some(bytes))
+            .filter(move |(name, bytes)| fs::read(folder.join(name)).ok().as_deref() != Some(bytes))
     }
 
     pub(crate) fn is_in(&self, folder: &Path) -> bool {
@@ -113,9 +114,10 @@ pub(super) fn refresh(environment: &Environment, installation: &Installation) ->
         numbers(manifest(folder)["version"].as_str().unwrap_or_default())
             > numbers(agentic_tabs_protocol::VERSION)
     };
-    let mut folders =
-        installation.extension_dirs.iter().filter(|folder| is_ours(folder) && !is_newer(folder));
-    folders.try_for_each(|folder| export.write_to(folder))
+    // Comparing every file would keep them all in the hub's memory.
+    let stamp = Export(export.0.iter().filter(|(name, _)| *name == BUILD).cloned().collect());
+    let is_due = |folder: &&PathBuf| is_ours(folder) && !stamp.is_in(folder) && !is_newer(folder);
+    installation.extension_dirs.iter().filter(is_due).try_for_each(|folder| export.write_to(folder))
 }
 
 /// Removes our files, and the folder if nothing else is in it.

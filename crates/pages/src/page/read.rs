@@ -67,6 +67,9 @@ pub(crate) struct PageContent {
     next_cursor: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     lines_left: u32,
+    /// `linesLeft` is an estimate, as the rest of a large page is scanned only when asked for.
+    #[serde(skip_serializing_if = "is_default")]
+    estimated: bool,
     /// The page is too large to scan whole, and its end is missing.
     #[serde(skip_serializing_if = "is_default")]
     cut: bool,
@@ -120,6 +123,7 @@ impl Read {
             tab_id: visit.tab,
             next_cursor: view.cursor,
             lines_left: view.lines_left,
+            estimated: view.estimated,
             cut: view.cut,
             path,
             untrusted: true,
@@ -218,7 +222,8 @@ impl fmt::Display for PageContent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Tab {} {} | {}", self.tab_id, self.title, self.url)?;
         if let Some(cursor) = &self.next_cursor {
-            write!(f, " ({} more lines: cursor {cursor})", self.lines_left)?;
+            let about = if self.estimated { "about " } else { "" };
+            write!(f, " ({about}{} more lines: cursor {cursor})", self.lines_left)?;
         }
         if self.cut {
             write!(f, " (too large to scan whole)")?;

@@ -191,6 +191,9 @@ messages! {
         pub text: String,
         pub cursor: Option<String>,
         pub lines_left: u32,
+        /// The rest of the page has not been scanned, so `lines_left` is an estimate.
+        #[serde(default)]
+        pub estimated: bool,
         /// The page is larger than a scan may be, and its end is missing.
         pub cut: bool,
     }

@@ -22,7 +22,9 @@ export async function marksIn(visit: Visit, area: Bounds, beyondView: boolean): 
     (item) => item.control && (beyondView || snapshot.lineOf(item)?.inView),
   );
   const found = await inEachFrame(visit, snapshot.frames, async (frame) => {
-    const items = controls.filter((item) => item.frame === frame).slice(0, MAX_CONTROLS);
+    const items = controls
+      .filter((item) => item.frame.documentId === frame.documentId)
+      .slice(0, MAX_CONTROLS);
     const nodes = items.map(({ node }) => node);
     const boxes = await visit.call(
       frame,

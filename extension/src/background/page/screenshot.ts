@@ -9,6 +9,7 @@ import { drawMarks, marksIn } from "./marks";
 import type { Frame } from "./outline/snapshot";
 import { capture, inEachFrame, linkedFrames } from "./tab/capture";
 import type { Result } from "./tab/script";
+import type { Session } from "./tab/session";
 import type { Visit } from "./tab/visit";
 import { locate } from "./target/locate";
 
@@ -21,22 +22,41 @@ const QUALITIES = [80, 50, 20, 5];
 /** A capture that has had no frame for this long is asked for again. */
 const FRAME_MS = 2_500;
 
+const PLAIN: Capture = {
+  format: "jpeg",
+  quality: QUALITIES[0],
+  optimizeForSpeed: true,
+  captureBeyondViewport: false,
+};
+
 type Page = Result<"documentState">;
+type Capture = Protocol.Page.CaptureScreenshotRequest;
+
+const plainLastTime = new WeakSet<Session>();
 
 export async function screenshot(visit: Visit, request: TakeScreenshot): Promise<Image> {
+  const early = captureEarly(visit, request);
   const frames = await linkedFrames(visit);
   await visit.requireDebugger("A screenshot");
   const element = request.target && (await boundsOf(visit, request.target));
   const masking = mask(visit, frames);
   try {
     const [top] = frames;
-    const [page, zoom, hidden] = await Promise.all([
+    const [page, zoom, hidden, masked] = await Promise.all([
       visit.call(top, "documentState"),
       chrome.tabs.getZoom(visit.session.tabId),
       request.fullPage ? visit.call(top, "findMainPane") : 0,
       masking,
     ]);
-    const take = (page: Page): Promise<Image> => captureImage(visit, request, page, zoom, element);
+    const frame = async (options: Capture): Promise<string> => {
+      const isPlain = masked.length === 0 && JSON.stringify(options) === JSON.stringify(PLAIN);
+      if (isPlain) plainLastTime.add(visit.session);
+      // Two captures at once would undo one another's size.
+      const taken = await early;
+      return isPlain && taken ? taken : captureFrame(visit, options);
+    };
+    const take = (page: Page): Promise<Image> =>
+      captureImage(visit, request, { page, zoom, element }, frame);
     return await (hidden > 0 ? withWholePane(visit, top, page, zoom, hidden, take) : take(page));
   } finally {
     // If the hiding was cut short, any frame may have been reached.
@@ -46,6 +66,22 @@ export async function screenshot(visit: Visit, request: TakeScreenshot): Promise
       .then((masked) => inEachFrame(visit, masked, (frame) => visit.call(frame, "unmask")))
       .catch(() => {});
   }
+}
+
+/**
+ * Most of the time goes in waiting for a frame. So if the tab's last picture needed no mask and no
+ * clip, the next begins while that is checked again, and is thrown away if it does.
+ */
+function captureEarly(
+  visit: Visit,
+  request: TakeScreenshot,
+): Promise<string | undefined> | undefined {
+  const isLikelyPlain = plainLastTime.delete(visit.session) && visit.likelyTop;
+  const { target, fullPage, marks, format } = request;
+  if (!isLikelyPlain || target || fullPage || marks || format !== "jpeg") return undefined;
+  if (visit.options.pageEvents) return undefined;
+  visit.session.debugger.keepPainting();
+  return captureFrame(visit, PLAIN).catch(() => undefined);
 }
 
 /** An app that fills its window shows all of its pane in a window that is tall enough. */
@@ -78,9 +114,8 @@ async function withWholePane(
 async function captureImage(
   visit: Visit,
   { fullPage, marks, format }: TakeScreenshot,
-  page: Page,
-  zoom: number,
-  element: Bounds | null,
+  { page, zoom, element }: { page: Page; zoom: number; element: Bounds | null },
+  frame: (options: Capture) => Promise<string>,
 ): Promise<Image> {
   const view = { x: 0, y: 0, width: page.width, height: page.height };
   const { x, y, width, height } = element ?? view;
@@ -98,7 +133,7 @@ async function captureImage(
     scale: scale / page.pixelRatio,
   };
   let encode = (format: ImageFormat, quality: number): Promise<string> =>
-    captureFrame(visit, {
+    frame({
       format,
       ...(format === "jpeg" && { quality, optimizeForSpeed: true }),
       ...((element || fullPage || !isPlain) && { clip }),
@@ -125,10 +160,7 @@ async function captureImage(
 }
 
 /** Now and then a background tab draws no frame for a capture, which then never ends. */
-async function captureFrame(
-  visit: Visit,
-  options: Protocol.Page.CaptureScreenshotRequest,
-): Promise<string> {
+async function captureFrame(visit: Visit, options: Capture): Promise<string> {
   const { debugger: link, waiters } = visit.session;
   const first = visit.send("Page.captureScreenshot", options);
   const done = await waiters.race(first, FRAME_MS, () => visit.mustStop);

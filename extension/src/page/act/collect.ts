@@ -1,7 +1,7 @@
 /** Gathers the rows of a table or list as it scrolls through them. The worker paces it. */
 
 import { closest, queryAll } from "../dom";
-import { nextFrame } from "../dom/activity";
+import { nextFrame } from "../dom/clock";
 import { Detached, elementOf } from "../dom/nodes";
 import { resetGenerated } from "../scan/generated";
 import { Spans } from "../scan/spans";

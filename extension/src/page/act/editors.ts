@@ -2,7 +2,7 @@
 
 import { squash } from "../../text/strings";
 import { elementAt } from "../dom";
-import { nextFrame } from "../dom/activity";
+import { nextFrame } from "../dom/clock";
 import { connected, Detached, elementOf } from "../dom/nodes";
 import { holderOf, rangesOf, spansOf } from "../dom/phrases";
 import { editContextOf, widgetOf } from "../dom/widgets";

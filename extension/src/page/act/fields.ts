@@ -2,7 +2,8 @@
 
 import { squash, wholeWords } from "../../text/strings";
 import { closest, focusedElement, isDisabled, isFrame, isShown, queryAll } from "../dom";
-import { hasEchoed, nextFrame } from "../dom/activity";
+import { hasEchoed } from "../dom/activity";
+import { nextFrame } from "../dom/clock";
 import { frameIdOf } from "../dom/frames";
 import { connected, Detached, elementOf, nodeOf } from "../dom/nodes";
 import { editContextOf, widgetOf } from "../dom/widgets";

@@ -3,7 +3,7 @@
 import { elementAt, focusedElement } from "../dom";
 import { connected, elementOf, isFollowed } from "../dom/nodes";
 import { isSecret } from "../scan/secrets";
-import { lands } from "./reach";
+import { lands, type Reach, reach } from "./reach";
 
 const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick"];
 /** A guard that the worker never lifts must not swallow the person's own input. */
@@ -17,6 +17,7 @@ export interface Verdict {
 }
 
 let current: { verdict: Verdict; stop: AbortController; finish?: () => void } | undefined;
+let timesLifted = 0;
 
 function begin(): { verdict: Verdict; options: AddEventListenerOptions } {
   current?.stop.abort();
@@ -51,6 +52,16 @@ export function guardPointer(node: number): void {
   };
   addEventListener("pointermove", track, options);
   for (const type of PRESS_EVENTS) addEventListener(type, judge, options);
+}
+
+/** Aims a click, and guards it in the same trip if the point is this frame's to give. */
+export async function reachAndGuard(node: number, words: string | null): Promise<Reach> {
+  const lifted = timesLifted;
+  const found = await reach(node, "click", words);
+  // A call that was cancelled meanwhile has already lifted its guard.
+  if ("obstacle" in found || found.entersFrame || lifted !== timesLifted) return found;
+  guardPointer(node);
+  return { ...found, guarded: true };
 }
 
 /** The browser makes no click of a press on one copy of an element and a release on the next. */
@@ -90,6 +101,7 @@ export function verdict(): Verdict {
 
 export function unguard(): Verdict {
   const last = verdict();
+  timesLifted++;
   current?.stop.abort();
   current?.finish?.();
   current = undefined;

@@ -1,7 +1,7 @@
 /** The pane that scrolls in place of the page, as in an app that fills its window. */
 
 import { isShown, queryAll } from "../dom";
-import { nextFrame } from "../dom/activity";
+import { nextFrame } from "../dom/clock";
 import { scrolls } from "./scroll";
 
 /** A smaller pane is a widget in the page. */

@@ -1,7 +1,8 @@
 /** Finds a point where a person could click an element, or says what is in the way. */
 
 import { closest, contains, elementAt, isDisabled, isFrame, isShown, lineage } from "../dom";
-import { mayBeMoving, nextFrame } from "../dom/activity";
+import { mayBeMoving } from "../dom/activity";
+import { nextFrame } from "../dom/clock";
 import { frameIdOf } from "../dom/frames";
 import { connected, Detached, elementOf, isFollowed } from "../dom/nodes";
 import { holderOf, isPiece, visibleRangeOf } from "../dom/phrases";
@@ -29,6 +30,8 @@ export interface ClickPoint {
   opensTab: boolean;
   /** Input at the point would go to a child frame. */
   entersFrame: boolean;
+  /** A press that lands elsewhere will be stopped. */
+  guarded?: true;
 }
 
 export type Reach = ClickPoint | Obstacle;

@@ -2,7 +2,7 @@
 
 import { squash } from "../../text/strings";
 import { closest, focusedElement } from "../dom";
-import { nextFrame } from "../dom/activity";
+import { nextFrame } from "../dom/clock";
 import { connected, elementOf } from "../dom/nodes";
 import { holderOf, rangesOf, spansOf } from "../dom/phrases";
 import { widgetOf } from "../dom/widgets";

@@ -1,17 +1,18 @@
 /** Tells when the document changes and when it has stopped. It watches only while an agent acts. */
 
+import { FRAME_TIMEOUT_MS, hasPutOffWork, lastFrameAt, nextFrame, nextTask } from "./clock";
 import { noteRemovals } from "./rebuilt";
 import { awaitsContent, isTransition, MAX_ANIMATION_MS, tweenOf } from "./unfinished";
 
 const OPTIONS = { subtree: true, childList: true, attributes: true, characterData: true };
 /** A ticked box or a refused form changes what is shown without touching the document. */
 const FORM_EVENTS = ["input", "invalid"];
+const LAST_OF_INPUT = ["mouseup", "keyup"];
 /** A script's animation is over when it has made no step for this long. */
 const TWEEN_GAP_MS = 80;
 const MAX_RECENT = 50;
 const MAX_RESTLESS_FRAMES = 12;
-/** A frame that is scrolled out of sight is not drawn at all. */
-const FRAME_TIMEOUT_MS = 100;
+const MAX_EARLY_FRAMES = 6;
 
 let observer: MutationObserver | undefined;
 const observed = new Set<Document | ShadowRoot>();
@@ -25,7 +26,9 @@ let lastTween: { at: number; node?: Node } = { at: Number.NEGATIVE_INFINITY };
 const endless = new WeakSet<Node>();
 /** Something changed beyond the look of the focused field and of what holds it. */
 let hasNewContent = false;
-let lastFrameAt = 0;
+/** The frame after the latest input or change, and how many changes came before it. */
+let early: { passed: Promise<void>; changes: number } | undefined;
+let earlyFramesLeft = 0;
 let changeCount = 0;
 let lastChange = Number.NEGATIVE_INFINITY;
 let markedAt = 0;
@@ -48,7 +51,13 @@ function onMutations(records: MutationRecord[]): void {
     touched.add(target);
     if (target instanceof Element && recent.length < MAX_RECENT) recent.push(target);
   }
+  awaitFrameEarly();
   wake?.();
+}
+
+/** By the time that the worker asks, the next frame may be the second after the input. */
+function awaitFrameEarly(): void {
+  early = earlyFramesLeft-- > 0 ? { passed: nextFrame(), changes: changeCount } : undefined;
 }
 
 function noteTween(node: Node): void {
@@ -81,6 +90,7 @@ export function resetChanges(): void {
     observe(document);
     navigation.addEventListener("navigate", onNavigate);
     for (const type of FORM_EVENTS) addEventListener(type, onFormEvent, true);
+    for (const type of LAST_OF_INPUT) addEventListener(type, awaitFrameEarly, true);
   }
   for (const root of observed) {
     if (root instanceof ShadowRoot && !root.host.isConnected) observed.delete(root);
@@ -90,6 +100,8 @@ export function resetChanges(): void {
   tweens = new WeakMap();
   hasNewContent = false;
   changeCount = 0;
+  [early, earlyFramesLeft] = [undefined, MAX_EARLY_FRAMES];
+  hasPutOffWork();
   markedAt = performance.now();
   hasSideEffect = false;
   leaving = undefined;
@@ -116,6 +128,7 @@ export function stopWatching(): void {
   lastTween = { at: Number.NEGATIVE_INFINITY };
   navigation.removeEventListener("navigate", onNavigate);
   for (const type of FORM_EVENTS) removeEventListener(type, onFormEvent, true);
+  for (const type of LAST_OF_INPUT) removeEventListener(type, awaitFrameEarly, true);
   wake?.();
 }
 
@@ -138,35 +151,13 @@ function running(): Animation[] {
 async function animations(stopAt: number): Promise<boolean> {
   const transitions = running().filter((animation) => isTransition(animation, markedAt));
   // By the clock of frames, since a busy machine that draws none makes no steps either.
-  const isTweening = (): boolean => lastFrameAt - lastTween.at < TWEEN_GAP_MS;
+  const isTweening = (): boolean => lastFrameAt() - lastTween.at < TWEEN_GAP_MS;
   if (transitions.length === 0 && !isTweening()) return false;
   const limit = new Promise((resolve) => setTimeout(resolve, stopAt - performance.now()));
   await Promise.race([Promise.allSettled(transitions.map(({ finished }) => finished)), limit]);
   while (isTweening() && performance.now() < stopAt) await nextFrame();
   if (isTweening() && lastTween.node) endless.add(lastTween.node);
   return true;
-}
-
-/** Resolves after the next frame. A hidden page has no frames and slow timers, so: next task. */
-export async function nextFrame(): Promise<void> {
-  if (!document.hidden) {
-    await new Promise<void>((resolve) => {
-      requestAnimationFrame((time) => {
-        lastFrameAt = time;
-        resolve();
-      });
-      setTimeout(resolve, FRAME_TIMEOUT_MS);
-    });
-  }
-  await nextTask();
-}
-
-function nextTask(): Promise<unknown> {
-  return new Promise((resolve) => {
-    const channel = new MessageChannel();
-    channel.port1.onmessage = resolve;
-    channel.port2.postMessage(null);
-  });
 }
 
 export interface Settled {
@@ -194,16 +185,23 @@ export interface SettleOptions {
 /** Resolves once a frame passes with nothing new. */
 export async function settled(waitFor: SettleOptions): Promise<Settled> {
   const wasWatching = observer !== undefined;
+  const isPutOff = hasPutOffWork();
+  // A new page that has loaded and put nothing off has nothing more to show.
+  const isComplete = !wasWatching && !isPutOff && document.readyState === "complete";
   if (!wasWatching) resetChanges();
-  if (!waitFor.firstFrame) await nextTask();
+  // After a key the browser holds tasks back until its next frame, which a later step can wait for.
+  if (!waitFor.firstFrame && (waitFor.transitions || isPutOff)) await nextTask();
   const isInert = (): boolean => wasWatching && lastChange < markedAt && !hasSideEffect;
   const stopAt = waitFor.transitions && !document.hidden ? performance.now() + MAX_ANIMATION_MS : 0;
-  let before = !waitFor.firstFrame && isInert() ? changeCount : -1;
+  let before = isComplete || (!waitFor.firstFrame && isInert()) ? changeCount : -1;
   for (let frames = 0; before !== changeCount && frames < MAX_RESTLESS_FRAMES; frames++) {
-    before = changeCount;
-    await nextFrame();
+    // If the page has put nothing off, the first frame after its change is enough.
+    const begun = frames === 0 && !isPutOff ? early : undefined;
+    before = begun?.changes ?? changeCount;
+    await (begun?.passed ?? nextFrame());
     if (changeCount > 0 && performance.now() < stopAt && (await animations(stopAt))) before = -1;
   }
+  [early, earlyFramesLeft] = [undefined, 0];
   const isLeaving = leaving !== undefined && !leaving.defaultPrevented;
   leaving = undefined;
   return {

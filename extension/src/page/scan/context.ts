@@ -1,6 +1,7 @@
 /** How an element's role and style bear on everything in it. */
 
 import { editContextOf, widgetOf } from "../dom/widgets";
+import { isFarOff } from "./geometry";
 import type { ScanContext } from "./lines";
 import { isStruck } from "./marks";
 
@@ -20,6 +21,7 @@ export function rootContext(): ScanContext {
       transparent: false,
       sideBySide: false,
       scrolls: false,
+      floats: false,
       struck: false,
       said: undefined,
       editing: false,
@@ -39,13 +41,16 @@ export function contextInside(
   const context = { ...outer };
   context.depth++;
   context.scrolls = false;
+  context.floats = false;
   context.cursor = style.cursor;
   // Something that is fading in is about to be seen.
   if (style.opacity === "0" && element.getAnimations().length === 0) context.transparent = true;
   if (display !== "contents") context.sideBySide = false;
   if (display !== "inline" && display !== "contents") {
     if (style.contentVisibility === "hidden") return undefined;
-    if (style.position === "fixed") {
+    const { position } = style;
+    context.floats = position === "fixed" || position === "absolute";
+    if (position === "fixed") {
       context.band = { top: 0, bottom: innerHeight };
       context.clipped = false;
       context.modal ||= isBackdrop(element, style);
@@ -62,7 +67,7 @@ export function contextInside(
       const { top, bottom } = context.band;
       context.band = { top: Math.max(top, box.top), bottom: Math.min(bottom, box.bottom) };
     }
-    if (context.band.top < context.band.bottom && isFarOff(element)) context.band = NOWHERE;
+    if (context.band.top < context.band.bottom && isFarGroup(element)) context.band = NOWHERE;
     context.preformatted = style.whiteSpaceCollapse !== "collapse";
     context.sideBySide = display.endsWith("flex") && style.flexDirection.startsWith("row");
     context.listed ||= !element.matches("a, button, input") && hasTwin(element);
@@ -95,13 +100,9 @@ function applyRole(context: ScanContext, element: Element, role: string): void {
 }
 
 /** Spares measuring each line of a section that is nowhere near the view. */
-function isFarOff(element: Element): boolean {
+function isFarGroup(element: Element): boolean {
   if (element.childElementCount < 2 || isPageRoot(element)) return false;
-  const { top, bottom, height } = element.getBoundingClientRect();
-  return (
-    height > 0 &&
-    (top > 2 * innerHeight || (bottom < -innerHeight && height >= element.scrollHeight - 1))
-  );
+  return isFarOff(element, element.getBoundingClientRect());
 }
 
 function isPageRoot(element: Element): boolean {

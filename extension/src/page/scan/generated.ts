@@ -1,8 +1,9 @@
 /** Text that a style sheet puts before or after an element: a diff's signs, a line's number. */
 
+import { RuleSearch } from "./sheets";
+
 export type Side = "::before" | "::after";
 
-const PSEUDO = /::?(?:before|after)\b/g;
 const PIECE = /"((?:[^"\\]|\\.)*)"|counter\(([\w-]+)\)|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^)])*\)|\//g;
 /** Bullets, arrows and separators say nothing. */
 const MEANINGFUL = /[\p{L}\p{N}\p{Sc}+\-−*%#@:,()✓✔✗✘★☆⚠]/u;
@@ -10,70 +11,38 @@ const ICON_FONT = /icon|awesome|glyph|material symbols/i;
 /** How many elements a scan asks about when a sheet of another origin keeps its rules to itself. */
 const MAX_BLIND = 4000;
 
-/** By sheet, its number of rules and the selectors of the elements that it gives text. */
-const selectors = new WeakMap<CSSStyleSheet, { rules: number; found: string[] }>();
-/** Asking every element for two more styles would double the time of a scan. */
-let candidates = new WeakSet<Element>();
+const rules = new RuleSearch("content", (value) => MEANINGFUL.test(value) && value !== "none");
+/** By tree, what may have such text. Asking every element for two more styles would double a scan. */
+let candidates = new WeakMap<Node, string>();
 let isBlind = false;
 let asked = 0;
+let counted = 0;
 let counts = new WeakMap<Element, Map<string, number>>();
 let numbered = new WeakMap<Element, number>();
 
 /** Starts a reading of the document. */
 export function resetGenerated(): void {
-  [candidates, counts, numbered] = [new WeakSet(), new WeakMap(), new WeakMap()];
+  [candidates, counts, numbered] = [new WeakMap(), new WeakMap(), new WeakMap()];
   [isBlind, asked] = [false, 0];
   findGenerated(document);
 }
 
 /** Notes which elements of this tree may have such text. */
 export function findGenerated(root: Document | ShadowRoot): void {
-  const found = [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(selectorsOf);
-  if (found.length === 0) return;
-  // `:is()` passes over a selector that it cannot parse.
-  for (const element of root.querySelectorAll(`:is(${found.join()})`)) candidates.add(element);
-}
-
-function selectorsOf(sheet: CSSStyleSheet): string[] {
-  let rules: CSSRuleList;
-  try {
-    rules = sheet.cssRules;
-  } catch {
-    isBlind = true;
-    return [];
-  }
-  let known = selectors.get(sheet);
-  if (known?.rules !== rules.length) {
-    known = { rules: rules.length, found: selectorsIn(rules, "*") };
-    selectors.set(sheet, known);
-  }
-  const imported: string[] = [];
-  for (const rule of rules) {
-    if (rule instanceof CSSImportRule)
-      imported.push(...(rule.styleSheet ? selectorsOf(rule.styleSheet) : []));
-    else if (!(rule instanceof CSSLayerStatementRule)) break;
-  }
-  return [...known.found, ...imported];
-}
-
-function selectorsIn(rules: CSSRuleList, outer: string): string[] {
-  const found: string[] = [];
-  for (const rule of rules) {
-    let own = outer;
-    if (rule instanceof CSSStyleRule) {
-      const content = rule.style.getPropertyValue("content");
-      if (!content && rule.cssRules.length === 0) continue;
-      own = rule.selectorText.replace(/(^|[\s>+~])(?=::?(?:before|after)\b)/g, "$1*");
-      own = own.replace(PSEUDO, "").replaceAll("&", `:is(${outer})`);
-      if (MEANINGFUL.test(content) && content !== "none") found.push(own);
-    }
-    if ("cssRules" in rule) found.push(...selectorsIn(rule.cssRules as CSSRuleList, own));
-  }
-  return found;
+  const found = rules.in(root);
+  isBlind ||= found.isBlind;
+  if (found.selector) candidates.set(root, found.selector);
 }
 
 export function mayHaveGenerated(element: Element): boolean {
-  return candidates.has(element) || (isBlind && (asked++ < MAX_BLIND || !element.firstChild));
+  const selector = candidates.get(element.getRootNode());
+  if (selector && element.matches(selector)) return true;
+  return isBlind && (asked++ < MAX_BLIND || !element.firstChild);
+}
+
+/** How often a counter has been stepped. Its value is right only if no earlier step was skipped. */
+export function counterSteps(): number {
+  return counted;
 }
 
 /** Whether the text is a picture: a private character, or a word that an icon font draws. */
@@ -130,6 +99,7 @@ function countOf(name: string, element: Element, style: CSSStyleDeclaration): nu
     const value = (own.get(name) ?? start) + step;
     counts.set(scope, own.set(name, value));
     numbered.set(element, value);
+    counted++;
     return value;
   }
   return undefined;

@@ -19,6 +19,14 @@ export function isFlush(link: Element, side: "left" | "right"): boolean {
   return style.display === "inline" && rooms.every((room) => room === "0px");
 }
 
+/** Whether the element, which has this box, is more than a screen from the view. */
+export function isFarOff(element: Element, { top, bottom, height }: DOMRect): boolean {
+  return (
+    height > 0 &&
+    (top > 2 * innerHeight || (bottom < -innerHeight && height >= element.scrollHeight - 1))
+  );
+}
+
 export function boxAt(text: Text, offset: number): DOMRect {
   range ??= new Range();
   range.setStart(text, Math.min(offset, text.length));

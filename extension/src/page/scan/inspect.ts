@@ -101,7 +101,6 @@ export function checked(node: number): boolean | "mixed" | null {
 
 export interface DocumentState {
   readyState: DocumentReadyState;
-  status: number;
   width: number;
   height: number;
   scrollX: number;
@@ -112,11 +111,9 @@ export interface DocumentState {
 }
 
 export function documentState(): DocumentState {
-  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const root = document.scrollingElement ?? document.documentElement;
   return {
     readyState: document.readyState,
-    status: load?.responseStatus ?? 0,
     width: innerWidth,
     height: innerHeight,
     scrollX,

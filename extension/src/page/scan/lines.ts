@@ -47,6 +47,8 @@ export interface ScanContext {
   sideBySide?: boolean;
   /** The element itself is styled to scroll. */
   scrolls?: boolean;
+  /** The element itself is out of the flow. */
+  floats?: boolean;
 }
 
 export class Lines {
@@ -67,6 +69,26 @@ export class Lines {
 
   get full(): boolean {
     return this.#parts >= MAX_PARTS || this.#chars >= MAX_CHARS;
+  }
+
+  get chars(): number {
+    return this.#chars;
+  }
+
+  get parts(): number {
+    return this.#parts;
+  }
+
+  /** The `join` of the next part, if nothing else of what came before bears on it. */
+  get freshJoin(): number | undefined {
+    return this.#open || this.marker ? undefined : this.#join;
+  }
+
+  /** Goes on as if an element at this depth had been written. */
+  skip(depth: number, { parts, chars }: { parts: number; chars: number }): void {
+    if (parts > 0) this.#join = depth;
+    this.#parts += parts;
+    this.#chars += chars;
   }
 
   break(): void {

@@ -43,6 +43,32 @@ export interface Line {
   alert?: true;
   /** For the line of an `<iframe>`: its frame id, or null until the two are linked. */
   child?: number | null;
+  /** In a skim, lines are missing between the view and this one. */
+  distant?: true;
+}
+
+/** A part of a large page that is far from the view, and that the worker keeps between scans. */
+export interface Section {
+  id: number;
+  /** Where among the scan's lines it begins. */
+  at: number;
+  /** How many of them are its own. Without this, they are the ones that the worker kept. */
+  length?: number;
+}
+
+/** What a skim left out. */
+export interface Omitted {
+  /** An estimate. */
+  lines: number;
+  headings: number;
+}
+
+/** The least that a skim must give. */
+export interface SkimOptions {
+  /** Characters, from the start of the view. */
+  chars: number;
+  /** Enough headings of the rest for a map of this size. */
+  mapTokens: number;
 }
 
 export interface Scan {
@@ -52,6 +78,12 @@ export interface Scan {
   cut: boolean;
   /** The frame shows a PDF, whose text the scan does not have. */
   pdf?: true;
+  /** What the server answered. */
+  status?: number;
+  /** Its address and title, if it holds no other frame. */
+  sole?: { url: string; title: string };
+  sections?: Section[];
+  omitted?: Omitted;
 }
 
 export interface ScanOptions {
@@ -61,6 +93,10 @@ export interface ScanOptions {
   watch: boolean;
   /** Of a huge list, the rows with these words are scanned too. `true` is for all of them. */
   sought?: string | true;
+  /** The sections that the worker has kept. Without this, none is made. */
+  kept?: number[];
+  /** Lets a large page leave out what is far from the view. */
+  skim?: SkimOptions;
 }
 
 export interface Point {

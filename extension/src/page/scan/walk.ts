@@ -2,11 +2,10 @@
 
 import { clip, squash } from "../../text/strings";
 import { childrenOf, isFrame, isShown, scannedShadowOf, shadowOf } from "../dom";
-import { observe, resetChanges } from "../dom/activity";
+import { observe } from "../dom/activity";
 import { frameIdOf } from "../dom/frames";
-import { elementOf, sweep } from "../dom/nodes";
 import { choicesIn, dropZoneName, isDivider, isRovingItem } from "./choices";
-import { contextInside, rootContext, scrollState } from "./context";
+import { contextInside, scrollState } from "./context";
 import {
   describe,
   disabledMark,
@@ -16,17 +15,17 @@ import {
   MAX_VALUE,
   roleOf,
 } from "./controls";
-import { scanViewer } from "./documents";
 import { type DrawnEditor, drawnEditors, emphasisOf, isBlankLine, withEmphasis } from "./editors";
 import { formulaBeside, formulaOf } from "./formula";
-import { findGenerated, generatedText, mayHaveGenerated, resetGenerated } from "./generated";
+import { findGenerated, generatedText, mayHaveGenerated } from "./generated";
 import { abridged, HUGE, isHugeList } from "./huge";
 import { isLooseIcon, isTitledIcon, isUnnamedDrawing } from "./icons";
 import { Lines, type ScanContext } from "./lines";
 import { scriptMarks } from "./marks";
-import type { Scan, ScanOptions } from "./model";
 import { contentOf, givenName, lastResortName } from "./names";
-import { isSecret, secretValues } from "./secrets";
+import * as probes from "./probes";
+import { isSecret } from "./secrets";
+import type { Shortcut } from "./shortcut";
 import { type Filler, MAX_REPEATED, Spans } from "./spans";
 import { isSaidIn, showsOwnText, unspokenLead } from "./unspoken";
 import { placedRows, undrawnInGrid, undrawnInList } from "./virtual";
@@ -50,26 +49,7 @@ const OPAQUE = new Set(["input", "select", "textarea", "video", "audio", "canvas
 const LANDMARKS = /^(alertdialog|dialog|form|grid|img|menu|navigation|radiogroup|region|table)$/;
 const GRIDS = /^(grid|table|treegrid)$/;
 
-export function scan(options: ScanOptions): Scan {
-  if (options.watch) resetChanges();
-  sweep();
-  const viewed = scanViewer();
-  if (viewed) return viewed;
-  resetGenerated();
-  const walk = new Walk(
-    options.within === undefined ? undefined : captionedBy(elementOf(options.within)),
-    options.sought ?? "",
-  );
-  const root = document.documentElement;
-  if (root) walk.visit(root, rootContext());
-  return {
-    lines: walk.out.lines.filter((line) => line.parts.length > 0),
-    secrets: secretValues(walk.fields.filter(isSecret)),
-    cut: walk.cut || walk.out.full,
-  };
-}
-
-class Walk {
+export class Walk {
   readonly out = new Lines();
   readonly fields: Element[] = [];
   readonly #spans = new Spans();
@@ -78,10 +58,12 @@ class Walk {
   readonly #editors = new Map<Element, DrawnEditor>();
   /** Elements whose text has been given already, such as those that draw an editor's value. */
   readonly #given = new Set<Element>();
+  shortcut: Shortcut | undefined;
+  hasFrame = false;
   cut = false;
 
   constructor(
-    private readonly within: Element | undefined,
+    readonly within: Element | undefined,
     private readonly sought: string | true,
   ) {
     this.#findEditors(document);
@@ -93,6 +75,7 @@ class Walk {
     if (tag === "input" || tag === "textarea") this.fields.push(element);
     const style = getComputedStyle(element);
     const display = style.display;
+    if (display === "none") this.shortcut?.dependsOn?.(element, probes.visibility);
     if (display === "none" || this.#given.has(element)) return;
     const isUnspoken = element.ariaHidden === "true";
     if (isUnspoken && !showsOwnText(element, style)) {
@@ -102,6 +85,7 @@ class Walk {
     }
     if (outer.depth > MAX_DEPTH) {
       this.cut = true;
+      this.shortcut?.markVolatile?.();
       return;
     }
     const role = roleOf(element);
@@ -141,6 +125,8 @@ class Walk {
     const fillers = isCell ? this.#spans.around(element) : undefined;
     if (fillers) this.#fill(fillers.before, element, outer);
     const visible = style.visibility === "visible" && !context.clipped;
+    if (!visible || context.floats || context.transparent !== outer.transparent)
+      this.shortcut?.dependsOn?.(element, probes.visibility);
     if (visible && outer.editing && !outer.muted && isBlankLine(element))
       this.out.blank(element, context);
     if (!visible || this.#present(element, role, outer, context)) {
@@ -273,6 +259,9 @@ class Walk {
     content.complex ||= shown.localName === "tr" || shown.role === "row";
     const description = describe(control, role ?? "button", content);
     const drawn = isSecret(shown) ? undefined : this.#editors.get(shown);
+    if (drawn) this.shortcut?.markVolatile?.();
+    if (opaque || control !== shown || control.hasAttribute("aria-labelledby"))
+      this.shortcut?.dependsOn?.(control, probes.description);
     const isRich = !drawn && role === "textbox" && isEditor(shown);
     const value = drawn?.text ?? description.value ?? "";
     const isLong = value.length > MAX_VALUE;
@@ -315,6 +304,8 @@ class Walk {
   }
 
   #frame(frame: HTMLIFrameElement, context: ScanContext): void {
+    this.hasFrame = true;
+    this.shortcut?.markVolatile?.();
     if (frame.clientWidth < 2 || frame.clientHeight < 2) return;
     const text = clip(givenName(frame) || lastResortName(frame), MAX_VALUE);
     this.out.break();
@@ -327,6 +318,7 @@ class Walk {
   #children(element: Element, context: ScanContext, withText: boolean): void {
     const shadow = scannedShadowOf(element);
     if (shadow) {
+      this.shortcut?.markVolatile?.();
       observe(shadow);
       findGenerated(shadow);
       this.#findEditors(shadow);
@@ -348,6 +340,7 @@ class Walk {
       this.sought !== true &&
       isHugeList(element)
     ) {
+      this.shortcut?.markVolatile?.();
       for (const row of abridged(element, this.sought)) {
         if (typeof row !== "number") this.visit(row, context);
         else
@@ -361,7 +354,9 @@ class Walk {
     }
     for (const child of children) {
       if (child instanceof Element) {
-        if (!folded || child.localName === "summary") this.visit(child, context);
+        if (folded && child.localName !== "summary") continue;
+        if (this.shortcut) this.shortcut.take(child, context, () => this.visit(child, context));
+        else this.visit(child, context);
       } else if (withText && !folded && child instanceof Text) {
         this.out.text(child.data, element, context, child);
       }
@@ -378,14 +373,6 @@ function hiddenFormulaIn(box: Element, style: CSSStyleDeclaration): Element | un
     box.clientWidth <= 1
     ? inner
     : undefined;
-}
-
-/** A legend or a caption stands for the group that it names. */
-function captionedBy(element: Element): Element {
-  if (isControlRole(roleOf(element))) return element;
-  const group = `:is(fieldset, [role=group])[aria-labelledby~="${CSS.escape(element.id)}"]`;
-  const named = element.closest("legend, caption, figcaption")?.parentElement;
-  return named ?? (element.getRootNode() as ParentNode).querySelector(group) ?? element;
 }
 
 /** Flex items compute as blocks, yet a plain one reads best on its neighbours' line. */

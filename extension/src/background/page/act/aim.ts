@@ -17,23 +17,25 @@ export interface Aim {
   /** In the top frame. */
   point: Point;
   opensTab: boolean;
+  guarded?: true;
 }
 
 export async function aim(
   visit: Visit,
   snapshot: Snapshot,
   item: Item,
-  need: Need,
+  need: Need | "guardedClick",
   words?: string,
 ): Promise<Aim> {
-  const reach = await visit.call(item.frame, "reach", item.node, need, words ?? null);
-  const {
-    point: local,
-    opensTab,
-    entersFrame,
-  } = await requireClear(visit, snapshot, item.frame, reach, item);
-  const point = await lift(visit, snapshot, item.frame, local, need !== "place", item);
-  return entersFrame ? aimAt(visit, snapshot, point) : { item, local, point, opensTab };
+  const { frame, node } = item;
+  const reach = await (need === "guardedClick"
+    ? visit.call(frame, "reachAndGuard", node, words ?? null)
+    : visit.call(frame, "reach", node, need, words ?? null));
+  const { entersFrame, ...found } = await requireClear(visit, snapshot, frame, reach, item);
+  const point = await lift(visit, snapshot, frame, found.point, need !== "place", item);
+  return entersFrame
+    ? aimAt(visit, snapshot, point)
+    : { ...found, item, local: found.point, point };
 }
 
 /** Turns a point of a frame into one of the top frame. With `check`, nothing may cover it. */

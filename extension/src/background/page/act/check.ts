@@ -7,7 +7,6 @@ import { capture } from "../tab/capture";
 import { Gone } from "../tab/script";
 import { describeTarget } from "../target/describe";
 import { matches } from "../target/locate";
-import { aim } from "./aim";
 import * as input from "./input";
 import type { Step } from "./step";
 
@@ -81,7 +80,7 @@ function clickUnless(step: Step, target: Target, wanted: boolean): Promise<Seen>
       throw new Fault("INVALID_ARGUMENT", "A radio button cannot be unchecked. Check another one.");
     }
     if (state !== wanted) {
-      await input.click(step, await aim(visit, snapshot, item, "click"), input.PLAIN);
+      await input.clickItem(step, snapshot, item, input.PLAIN);
     }
     return { item, state };
   });

@@ -10,11 +10,12 @@ import { classify } from "../../../errors/chromium";
 import type { Button, Chord, Modifier } from "../../../generated/protocol";
 import type { Point } from "../../../page/scan/model";
 import { refuseIfPaused } from "../../runtime/pause";
-import type { Frame } from "../outline/snapshot";
+import type { Frame, Item, Snapshot } from "../outline/snapshot";
 import { Gone } from "../tab/script";
 import { NotYet } from "../tab/visit";
-import type { Aim } from "./aim";
+import { type Aim, aim } from "./aim";
 import { flagsOf, IS_MAC, keyFor, maskOf } from "./keys";
+import { askAhead } from "./rest";
 import type { Step } from "./step";
 import { watchSubmit } from "./submit";
 
@@ -65,40 +66,62 @@ export async function hover(step: Step, { item, local, point }: Aim): Promise<vo
   );
 }
 
-export async function click(step: Step, aim: Aim, press: Press): Promise<void> {
+export function click(step: Step, aimed: Aim, press: Press): Promise<void> {
+  return liftingGuard(step, aimed.item.frame, guardedClick(step, aimed, press));
+}
+
+/** Aims at the item, or at these words in it, and clicks. */
+export async function clickItem(
+  step: Step,
+  snapshot: Snapshot,
+  item: Item,
+  press: Press,
+  words?: string,
+): Promise<void> {
+  // In a child frame the aim can still fail, once its parents have been asked.
+  const need = item.frame.frameId === 0 ? "guardedClick" : "click";
+  const aiming = aim(step.visit, snapshot, item, need, words);
+  await click(step, await liftingGuard(step, item.frame, aiming), press);
+}
+
+/** A guard that stayed up after a cancellation would swallow the person's next click. */
+async function liftingGuard<T>(step: Step, frame: Frame, work: Promise<T>): Promise<T> {
   try {
-    await guardedClick(step, aim, press);
+    return await work;
   } catch (error) {
-    // A guard that stayed up would swallow the person's next click.
-    if (step.visit.isCancelled) await unguard(step, aim.item.frame).catch(() => {});
+    if (step.visit.isCancelled) await unguard(step, frame).catch(() => {});
     throw error;
   }
 }
 
-async function guardedClick(step: Step, aim: Aim, press: Press): Promise<void> {
+async function guardedClick(step: Step, aimed: Aim, press: Press): Promise<void> {
   const { visit } = step;
-  const { frame, node } = aim.item;
+  const { frame, node } = aimed.item;
   const missed = new NotYet("TIMEOUT", "Something kept coming between the pointer and the target.");
   await watchSubmit(step, frame);
-  await visit.call(frame, "guardPointer", node);
+  if (!aimed.guarded) await visit.call(frame, "guardPointer", node);
   // The browser routes input to frames by where they were last painted, which lags a scroll.
   if (frame.frameId !== 0 && visit.session.debugger.attached) {
-    await hover(step, aim);
+    await hover(step, aimed);
     if (!(await visit.call(frame, "verdict")).hovered) throw missed;
   }
   // A plain click on such a link would bring its tab to the front.
-  const aside: Modifier[] = aim.opensTab ? [IS_MAC ? "meta" : "control"] : [];
+  const aside: Modifier[] = aimed.opensTab ? [IS_MAC ? "meta" : "control"] : [];
   const modifiers = [...press.modifiers, ...aside];
   const init = { ...flagsOf(modifiers), button: BUTTONS.indexOf(press.button) };
   await deliver(
     step,
     () =>
       Promise.all(
-        clickEvents(aim.point, { ...press, modifiers }).map((event) => mouse(step, event)),
+        clickEvents(aimed.point, { ...press, modifiers }).map((event) => mouse(step, event)),
       ),
-    () => visit.call(frame, "sendClick", aim.local, init, press.count),
+    () => visit.call(frame, "sendClick", aimed.local, init, press.count),
   );
-  if ((await unguard(step, frame)).blocked) throw missed;
+  const verdict = unguard(step, frame);
+  if (step.request.action.kind === "click" && frame.frameId === 0) askAhead(step, undefined);
+  if (!(await verdict).blocked) return;
+  step.ahead = undefined;
+  throw missed;
 }
 
 function clickEvents(

@@ -5,12 +5,13 @@ import type { Action, Chord, Target } from "../../../generated/protocol";
 import type { Caret, Field } from "../../../page/act/fields";
 import { clip, squash } from "../../../text/strings";
 import { type Frame, type Item, keyOf, type Snapshot } from "../outline/snapshot";
-import { Gone } from "../tab/script";
+import { Gone, type Result } from "../tab/script";
 import { NotYet } from "../tab/visit";
 import { aim } from "./aim";
 import { type Editor, moveCaret, paste } from "./editor";
 import * as input from "./input";
 import { REACTION_MS } from "./pointer";
+import { askAhead } from "./rest";
 import type { Step } from "./step";
 
 /** Suggestions usually come after a pause in typing. */
@@ -94,7 +95,7 @@ export async function typeInto(
 ): Promise<void> {
   const { visit } = step;
   const { frame } = item;
-  const field = await visit.call(frame, "field", item.node);
+  const { field, focus: started } = await tryTyping(step, item, typing);
   const { node } = field.part;
   const name = `${field.part.role} ${JSON.stringify(clip(field.part.text, 80))}`;
   if (field.secret && !visit.options.secrets) throw secretField();
@@ -106,13 +107,15 @@ export async function typeInto(
     throw new Fault("INVALID_ARGUMENT", `${name} takes no text. ${instead}`);
   }
   if (field.readOnly) throw new NotYet("TIMEOUT", `${name} stayed read-only. Click it instead.`);
-  await aim(visit, snapshot, snapshot.find(frame, node) ?? { ...field.part, frame }, "field");
+  if (!started)
+    await aim(visit, snapshot, snapshot.find(frame, node) ?? { ...field.part, frame }, "field");
 
   step.begin();
   const earlier = field.drawn ? await visit.call(frame, "drawnText", node) : "";
   const caret = await caretFor(step, { frame, node }, typing);
   const start = field.drawn ? "keep" : caret;
-  const first = await visit.call(frame, "startTyping", node, start, !visit.options.secrets);
+  const first =
+    started ?? (await visit.call(frame, "startTyping", node, start, !visit.options.secrets));
   try {
     if (field.kind === "picker") {
       const kind = await visit.call(frame, "pick", node, typing.text);
@@ -136,12 +139,20 @@ export async function typeInto(
     if (!visit.isBlocked) await input.unguard(step, frame);
     throw error;
   }
-  const { blocked, held } = await visit
+  const ended = visit
     .call(frame, "endTyping", node, squash(typing.text))
     .catch((error: unknown) => {
       if (error instanceof Gone) return { blocked: false, held: false };
       throw error;
     });
+  const { action } = step.request;
+  if (started && !field.suggests && action.kind === "type" && !action.submit) {
+    step.typed = true;
+    askAhead(step, step.request.brief ? undefined : {});
+  }
+  const { blocked, held } = await ended;
+  // A framework may yet write the value back.
+  if (!held && step.ahead) step.ahead.after = undefined;
   if (blocked) throw secretField();
   if (caret === "keep") {
     step.notes.push("Replaced only the selection.");
@@ -156,6 +167,22 @@ export async function typeInto(
   // A mask or a length limit may have changed the text, and then the report should show it.
   if (held) step.expected.push(keyOf({ ...field.part, frame }));
   else await explainDifference(step, { ...field, frame }, name, typing);
+}
+
+/** Most fields are in the top frame and need no decision here, so one trip makes them ready. */
+async function tryTyping(
+  step: Step,
+  { frame, node }: Item,
+  { append }: Typing,
+): Promise<Result<"tryTyping">> {
+  const { visit } = step;
+  if (frame.frameId !== 0 || visit.session.lastAction === "selectText") {
+    return { field: await visit.call(frame, "field", node) };
+  }
+  return step.beginIf(
+    () => visit.call(frame, "tryTyping", node, append ? "end" : "all", !visit.options.secrets),
+    ({ focus }) => focus !== undefined,
+  );
 }
 
 /** Typing straight after `select_text` is meant for that phrase, and must spare the rest. */

@@ -74,7 +74,7 @@ async function run(step: Step): Promise<void> {
     await visit.attach();
   }
   const unguard = UNGUARDED.has(request.action.kind) ? undefined : guardForeground(visit);
-  if (sendsInput) visit.session.debugger.interceptFileChooser(true);
+  if (sendsInput) visit.session.debugger.interceptFileChooser();
   try {
     await dispatch(step, request.action);
     await settle(step);
@@ -83,7 +83,7 @@ async function run(step: Step): Promise<void> {
     // A dialog or a closing tab cuts the action short, but it is a result rather than a failure.
     if (!(error instanceof DryRunFinished || (step.began && visit.isBlocked))) throw error;
   } finally {
-    if (sendsInput) visit.session.debugger.interceptFileChooser(false);
+    if (sendsInput) visit.session.debugger.allowFileChooser();
     await unguard?.();
   }
 }

@@ -1,7 +1,7 @@
 /** Actions of the pointer: click, hover and scroll. */
 
 import type { Direction, PointerTarget, Target } from "../../../generated/protocol";
-import type { Need } from "../../../page/act/reach";
+import type { Point } from "../../../page/scan/model";
 import { type Aim, aim, aimAt } from "./aim";
 import * as input from "./input";
 import type { Step } from "./step";
@@ -9,33 +9,29 @@ import type { Step } from "./step";
 /** Menus and tips often open on a short timer. */
 export const REACTION_MS = 250;
 
-async function at(
-  step: Step,
-  spot: PointerTarget,
-  need: Need,
-  use: (aim: Aim) => Promise<void>,
-): Promise<void> {
-  const { visit } = step;
-  step.reactionMs = REACTION_MS;
-  if ("element" in spot) {
-    return step.on(spot.element, "any", async (item, snapshot) =>
-      use(await aim(visit, snapshot, item, need, step.words)),
-    );
-  }
-  return visit.retry(async () => {
+function atPoint(step: Step, point: Point, use: (aim: Aim) => Promise<void>): Promise<void> {
+  return step.visit.retry(async () => {
     const snapshot = await step.capturePage();
-    const aimed = await aimAt(visit, snapshot, spot.point);
+    const aimed = await aimAt(step.visit, snapshot, point);
     await step.choose(aimed.item, snapshot);
     await use(aimed);
   });
 }
 
 export function click(step: Step, spot: PointerTarget, press: input.Press): Promise<void> {
-  return at(step, spot, "click", (aimed) => input.click(step, aimed, press));
+  step.reactionMs = REACTION_MS;
+  if ("point" in spot) return atPoint(step, spot.point, (aimed) => input.click(step, aimed, press));
+  return step.on(spot.element, "any", (item, snapshot) =>
+    input.clickItem(step, snapshot, item, press, step.words),
+  );
 }
 
 export function hover(step: Step, spot: PointerTarget): Promise<void> {
-  return at(step, spot, "pointer", (aimed) => input.hover(step, aimed));
+  step.reactionMs = REACTION_MS;
+  if ("point" in spot) return atPoint(step, spot.point, (aimed) => input.hover(step, aimed));
+  return step.on(spot.element, "any", async (item, snapshot) =>
+    input.hover(step, await aim(step.visit, snapshot, item, "pointer", step.words)),
+  );
 }
 
 export async function scroll(

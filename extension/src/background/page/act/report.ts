@@ -83,19 +83,18 @@ async function observe(step: Step): Promise<Pick<Effects, "arrived" | "changes">
 
   // A brief step tells only of alerts, and a page that did nothing has raised none.
   const same = request.brief && step.inert && !step.scrolled ? step.before : undefined;
-  const after = same ?? (await capture(visit, { watch: true }));
+  const after = same ?? step.after ?? (await capture(visit, { watch: true }));
   const before = step.before ?? session.deferredReport?.since;
   const isNew = before?.top.documentId !== after.top.documentId;
   session.latest = after;
   if (!before || isNew || session.deferredReport?.since.top.documentId !== after.top.documentId)
     session.deferredReport = undefined;
-  const arrived = isNew || before?.top.url !== after.top.url ? await visit.page() : null;
+  const arrived =
+    isNew || before?.top.url !== after.top.url ? await visit.page(visit.framed) : null;
   const mustShowPage = isNew || (session.mustShowPage && request.action.kind === "wait");
   session.mustShowPage = mustShowPage && request.brief;
   if (!before || mustShowPage || step.scrolled) {
-    const top = isNew ? after.frames[0] : undefined;
-    const status = top ? (await visit.call(top, "documentState")).status : 0;
-    if (status >= 400) step.notes.push(`The server answered ${status}.`);
+    if (isNew && after.status >= 400) step.notes.push(`The server answered ${after.status}.`);
     session.deferredReport = undefined;
     return {
       arrived,

@@ -89,7 +89,7 @@ async function selectByClicks(
     if (await filter(step, snapshot, list, option)) {
       clickAt = Date.now() + Math.min(OPENING_MS, visit.left / 2);
     } else {
-      await input.click(step, await aim(visit, snapshot, list, "click"), input.PLAIN);
+      await input.clickItem(step, snapshot, list, input.PLAIN);
     }
     return { list, closed: new Set(optionsIn(snapshot).map(keyOf)), wasOpen: false };
   });
@@ -116,7 +116,7 @@ async function selectByClicks(
       !alive.part.state?.includes("expanded")
     ) {
       clickAt = Number.POSITIVE_INFINITY;
-      await input.click(step, await aim(visit, page, list, "click"), input.PLAIN);
+      await input.clickItem(step, page, list, input.PLAIN);
     }
     const named = matchName(snapshot, pool, option);
     const titled = named.length > 1 ? await withPiece(visit, named, option) : [];

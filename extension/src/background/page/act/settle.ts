@@ -1,11 +1,10 @@
 /** Waits for what an action caused: navigations, requests and changes to the document. */
 
-import type { Settled } from "../../../page/dom/activity";
-import type { Frame } from "../outline/snapshot";
-import { fromChild } from "../tab/capture";
 import type { Request } from "../tab/network";
-import { Gone, runInFrame } from "../tab/script";
+import { injectEngine, runInFrame } from "../tab/script";
+import type { Visit } from "../tab/visit";
 import { REACTION_MS } from "./pointer";
+import { CHANGED, framesOf, lookAhead, pageSettled } from "./rest";
 import type { Step } from "./step";
 
 /** The longest wait for requests. Whatever is slower is for `wait_for`. */
@@ -17,11 +16,6 @@ const NOTICE_MS = 500;
 /** For something that has opened empty, or says that it is loading. */
 const CONTENT_MS = 1_000;
 const MAX_ROUNDS = 12;
-/** For a frame that cannot be asked. */
-const CHANGED: Settled = {
-  ...{ changed: true, mutated: false, hasNewContent: true },
-  ...{ unfinished: false, inert: false, leaving: false },
-};
 const AWAITED = /^(xhr|fetch|script)$/;
 
 export async function settle(step: Step): Promise<void> {
@@ -31,6 +25,13 @@ export async function settle(step: Step): Promise<void> {
   /** A page that polls asks for the same address again and again; once is enough. */
   const awaited = new Set<string>();
   const addressOf = ({ method, url }: Request): string => `${method} ${url.split("?")[0]}`;
+  const newRequests = (): Request[] =>
+    network.requests.filter(
+      (request) =>
+        request.order > began.requests &&
+        AWAITED.test(request.kind) &&
+        !awaited.has(addressOf(request)),
+    );
   const loadingFrames = (): boolean =>
     [...navigation.pending.values()].some(({ since }) => since >= began.at);
   let stopAt = Date.now() + REQUESTS_MS;
@@ -41,11 +42,13 @@ export async function settle(step: Step): Promise<void> {
   for (let round = 0; round < MAX_ROUNDS; round++) {
     step.inert = false;
     const onFirstPage = (): boolean => round === 0 && navigation.starts === began.starts;
+    const { ahead } = step;
+    step.ahead = undefined;
     const { changed, mutated, hasNewContent, unfinished, inert, leaving } = navigation.pending.has(
       0,
     )
       ? CHANGED
-      : await pageSettled(step, onFirstPage() ? step.before?.top : undefined);
+      : await (ahead?.settled ?? pageSettled(step, onFirstPage() ? step.before?.top : undefined));
     step.mutated ||= mutated;
     if (leaving)
       await visit.until(() => navigation.starts !== began.starts || loadingFrames(), NOTICE_MS);
@@ -57,15 +60,12 @@ export async function settle(step: Step): Promise<void> {
         return;
       }
       [stopAt, awaitsReaction] = [Date.now() + REQUESTS_MS, false];
+      const top = !navigation.error && newRequests().length === 0 && visit.likelyTop;
+      if (top) step.ahead = lookAhead(step, top, { watch: true });
       continue;
     }
 
-    const caused = network.requests.filter(
-      (request) =>
-        request.order > began.requests &&
-        AWAITED.test(request.kind) &&
-        !awaited.has(addressOf(request)),
-    );
+    const caused = newRequests();
     for (const request of caused) awaited.add(addressOf(request));
     const downloading = (): boolean =>
       downloads.announced.size + downloads.ids.length > 0 && !downloads.finished;
@@ -89,7 +89,10 @@ export async function settle(step: Step): Promise<void> {
     const reacted = step.typed && step.reactionMs > REACTION_MS ? hasNewContent : changed;
     const answered = reacted || navigation.starts !== began.starts || navigation.opened.length > 0;
     step.inert = inert && onFirstPage();
-    if (answered || !awaitsReaction) return;
+    if (answered || !awaitsReaction) {
+      if (ahead?.starts === navigation.starts && !leaving) step.after = await ahead.after;
+      return;
+    }
     awaitsReaction = false;
     await nextReaction(step, step.reactionMs);
   }
@@ -98,7 +101,9 @@ export async function settle(step: Step): Promise<void> {
 /** The browser can drop events for listeners that are new, so the tab's status is asked too. */
 async function arrival({ visit }: Step, ms: number): Promise<boolean> {
   const { navigation, tabId } = visit.session;
-  for (const end = Date.now() + ms; Date.now() < end; ) {
+  const end = Date.now() + ms;
+  await injectWhileParsing(visit, Math.min(NOTICE_MS, ms));
+  while (Date.now() < end) {
     const slice = Math.min(NOTICE_MS, end - Date.now());
     if (await visit.until(() => !navigation.pending.has(0), slice)) return true;
     if ((await chrome.tabs.get(tabId)).status === "complete") navigation.stopped();
@@ -106,42 +111,14 @@ async function arrival({ visit }: Step, ms: number): Promise<boolean> {
   return !navigation.pending.has(0);
 }
 
-/** Only the top frame and the one acted in: others may be advertisements that never rest. */
-function framesOf(step: Step, top: Frame): Frame[] {
-  return step.frame && step.frame.frameId !== 0 ? [top, step.frame] : [top];
-}
-
-/** `knownTop` saves a lookup while the top frame cannot have changed. */
-async function pageSettled(step: Step, knownTop: Frame | undefined): Promise<Settled> {
-  const { visit } = step;
-  const { navigation } = visit.session;
-  if (navigation.error) return CHANGED;
-  const { brief } = step.request;
-  const waitFor = {
-    firstFrame: step.reactionMs > 0 || !(brief || step.typed),
-    transitions: !brief,
-  };
-  try {
-    const top = knownTop ?? (await visit.frames())[0];
-    if (top.url === "about:blank") return CHANGED;
-    const reports = await Promise.all(
-      framesOf(step, top).map(async (frame) => {
-        const report = visit.call(frame, "settled", waitFor);
-        return frame === top ? report : ((await fromChild(visit, report)) ?? CHANGED);
-      }),
-    );
-    return {
-      changed: reports.some((r) => r.changed),
-      mutated: reports.some((r) => r.mutated),
-      hasNewContent: reports.some((r) => r.hasNewContent),
-      unfinished: reports.some((r) => r.unfinished),
-      inert: reports.every((r) => r.inert),
-      leaving: reports.some((r) => r.leaving),
-    };
-  } catch (error) {
-    if (error instanceof Gone) return { ...CHANGED, leaving: true };
-    throw error;
-  }
+/** Otherwise the first call to the new page would take three trips. */
+async function injectWhileParsing(visit: Visit, ms: number): Promise<void> {
+  const { navigation, tabId, waiters } = visit.session;
+  await visit.until(() => navigation.pending.get(0)?.committed !== false, ms);
+  const top = navigation.pending.get(0)?.committed && visit.likelyTop;
+  if (!top) return;
+  const injected = injectEngine(tabId, top).catch(() => {});
+  await waiters.race(injected, ms, () => visit.mustStop || navigation.top !== top);
 }
 
 async function nextReaction(step: Step, ms: number): Promise<void> {

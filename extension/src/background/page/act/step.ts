@@ -1,6 +1,7 @@
 /** One action in progress: what it found, and what it has to tell. */
 
 import type { Act, Element, Target } from "../../../generated/protocol";
+import type { Settled } from "../../../page/dom/activity";
 import type { TargetKind } from "../outline/match";
 import type { Frame, Item, Snapshot } from "../outline/snapshot";
 import { capture } from "../tab/capture";
@@ -20,6 +21,14 @@ const REDRAWN_AFTER = 2;
 /** Ends a dry run once the target is found. */
 export class DryRunFinished extends Error {}
 
+/** Answers that were asked for before they were needed. */
+export interface Ahead {
+  settled: Promise<Settled>;
+  after: Promise<Snapshot | undefined> | undefined;
+  /** How many navigations the tab had begun. */
+  starts: number;
+}
+
 export class Step {
   readonly notes: string[] = [];
   /** The keys of fields that now hold just what the agent asked for. */
@@ -27,6 +36,10 @@ export class Step {
   readonly downloads: Downloads;
   /** The page just before the first input. */
   before: Snapshot | undefined;
+  /** What was asked of the page together with the end of the last input. */
+  ahead: Ahead | undefined;
+  /** The page once it had settled, if that is known already. */
+  after: Snapshot | undefined;
   element: Element | undefined;
   /** The frame that took the input. */
   frame: Frame | undefined;
@@ -122,6 +135,20 @@ export class Step {
       if (part) this.element.signals.part = part;
     }
     if (this.request.dryRun) throw new DryRunFinished();
+  }
+
+  /** For work that finds out only in the page whether it will touch it. */
+  async beginIf<T>(work: () => Promise<T>, didTouch: (result: T) => boolean): Promise<T> {
+    const earlier = this.began;
+    this.begin();
+    try {
+      const result = await work();
+      if (!didTouch(result)) this.began = earlier;
+      return result;
+    } catch (error) {
+      if (error instanceof Gone) this.began = earlier;
+      throw error;
+    }
   }
 
   /** Called just before any input, navigation or download. */

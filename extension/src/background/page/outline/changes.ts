@@ -31,7 +31,7 @@ export function compare(before: Snapshot, after: Snapshot, expected: Set<string>
 
   // A line keeps its partner if it can; after a re-render any equal line will do.
   const partners = new Map<PageLine, PageLine>();
-  let [fresh, gone] = [after.lines, before.lines];
+  let [fresh, gone] = [notKeptIn(before, after.lines), notKeptIn(after, before.lines)];
   for (const key of [(line: PageLine) => positionKey(line) + content(line), content]) {
     const waiting = Map.groupBy(gone.toReversed(), key);
     fresh = fresh.filter((line) => {
@@ -49,6 +49,11 @@ export function compare(before: Snapshot, after: Snapshot, expected: Set<string>
     gone: missing.length > 0 && fresh.length > 0 ? withoutRedrawn(before, missing, fresh) : missing,
     moved: fresh.length + gone.length === 0 ? displaced(before, after, content) : [],
   };
+}
+
+function notKeptIn(other: Snapshot, lines: PageLine[]): PageLine[] {
+  const serials = new Set(other.lines.map(({ serial }) => serial));
+  return lines.filter(({ serial }) => serial === undefined || !serials.has(serial));
 }
 
 /**
@@ -81,6 +86,7 @@ function displaced(
 ): PageLine[] {
   const differs = (line: PageLine, at: number): boolean => {
     const earlier = before.lines[at];
+    if (line.serial !== undefined && line.serial === earlier?.serial) return false;
     return earlier === undefined || content(earlier) !== content(line);
   };
   const first = after.lines.findIndex(differs);

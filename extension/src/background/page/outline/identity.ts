@@ -9,6 +9,8 @@ import { type Item, keyOf, type Snapshot } from "./snapshot";
 
 /** How far a row is read on each side of its item. */
 const REACH = 12;
+/** An action asks about this few kinds, and searching for each is quicker than sorting the page. */
+const FEW_KINDS = 6;
 
 export interface Identity {
   key: string;
@@ -24,6 +26,8 @@ export interface Identity {
   marks: string[];
   hadLookAlikes: boolean;
   listed: boolean;
+  /** It comes from a skim, which may have missed look-alikes. */
+  provisional: boolean;
 }
 
 interface Row {
@@ -40,17 +44,17 @@ interface Group {
 const kindOf = (role: string | undefined, name: string): string => `${role}\n${name.trim()}`;
 
 export class Identities {
-  readonly #kinds: Map<string, Item[]>;
+  #kinds = new Map<string, Item[]>();
+  #hasAllKinds = false;
   readonly #groups = new Map<string, Group>();
 
-  constructor(readonly snapshot: Snapshot) {
-    this.#kinds = Map.groupBy(snapshot.items, (item) => kindOf(item.role, item.text));
-  }
+  constructor(readonly snapshot: Snapshot) {}
 
   of(item: Item): Identity {
-    const { rows, counts } = this.#group(kindOf(item.role, item.text));
+    const { rows, counts } = this.#group(item.role, item.text);
     const row = rows.get(item);
-    const own = row?.texts.filter((text) => counts.get(text) === 1) ?? [];
+    const hasNeighbours = !this.snapshot.lineOf(item)?.distant;
+    const own = row && hasNeighbours ? row.texts.filter((text) => counts.get(text) === 1) : [];
     // Row numbers shift and amounts change, so words tell more than figures.
     const words = own.filter((text) => /\p{L}/u.test(text));
     return {
@@ -64,6 +68,7 @@ export class Identities {
       marks: (words.length > 0 ? words : own).slice(0, 4),
       hadLookAlikes: rows.size > 1,
       listed: item.listed === true,
+      provisional: this.snapshot.omitted !== undefined,
     };
   }
 
@@ -75,17 +80,17 @@ export class Identities {
 
   /** Every text of an item's row. */
   rowOf(item: Item): string[] {
-    return this.#group(kindOf(item.role, item.text)).rows.get(item)?.texts ?? [];
+    return this.#group(item.role, item.text).rows.get(item)?.texts ?? [];
   }
 
   /** The text that tells an item from its look-alikes, if it has any. */
   distinction(item: Item): string | undefined {
-    const alone = this.#kinds.get(kindOf(item.role, item.text))?.length === 1;
+    const alone = this.#members(item.role, item.text).length === 1;
     return alone ? undefined : this.of(item).marks[0];
   }
 
   lookAlikes(identity: Identity): Item[] {
-    const all = this.#kinds.get(kindOf(identity.role, identity.name)) ?? [];
+    const all = this.#members(identity.role, identity.name);
     return all.filter((item) => item.frame.documentId === identity.documentId);
   }
 
@@ -93,7 +98,7 @@ export class Identities {
   recognize(identity: Identity): Item | undefined {
     if (!identity.outlined) return undefined;
     const [mark] = identity.marks;
-    const { rows } = this.#group(kindOf(identity.role, identity.name));
+    const { rows } = this.#group(identity.role, identity.name);
     const alikes = this.lookAlikes(identity);
     const texts = (item: Item): string[] => {
       const bound = rows.size > 1 ? (rows.get(item)?.depth ?? -1) : -1;
@@ -103,11 +108,19 @@ export class Identities {
     const same = alikes.find((item) => keyOf(item) === identity.key);
     // Nothing tells it from its look-alikes but the element itself.
     if (same && (!needsMark || mark === undefined)) return same;
+    // The whole page may part its rows elsewhere than a skim did.
+    if (same && identity.provisional && this.#texts(same, identity.depth).includes(mark ?? ""))
+      return same;
+    // A skim cannot show that an element is the only one that fits.
+    if (this.snapshot.omitted && !same) return undefined;
 
     const marked = alikes.filter((item) => texts(item).some((t) => identity.marks.includes(t)));
     const fits = (item: Item): boolean => mark !== undefined && texts(item).includes(mark);
     const [only, another] = needsMark || alikes.length > 1 ? marked : alikes;
-    if (only && !another && (fits(only) || (!needsMark && alikes.length === 1))) return only;
+    if (only && !another && (fits(only) || (!needsMark && alikes.length === 1))) {
+      // Its one look-alike may have been there all along, beyond the skim.
+      return !identity.provisional || fits(only) ? only : undefined;
+    }
     if (same && fits(same) && marked.every(fits)) return same;
 
     // A button may rename itself, from Play to Pause; in a list it may have become another row's.
@@ -129,10 +142,22 @@ export class Identities {
     return identity.hadLookAlikes || onLine === true;
   }
 
-  #group(kind: string): Group {
+  #members(role: string | undefined, name: string): Item[] {
+    const { items } = this.snapshot;
+    const [kind, text] = [kindOf(role, name), name.trim()];
+    if (this.#hasAllKinds || this.#kinds.has(kind)) return this.#kinds.get(kind) ?? [];
+    this.#hasAllKinds = this.#kinds.size === FEW_KINDS;
+    const isAlike = (item: Item): boolean => item.role === role && item.text.trim() === text;
+    if (this.#hasAllKinds) this.#kinds = Map.groupBy(items, (it) => kindOf(it.role, it.text));
+    else this.#kinds.set(kind, items.filter(isAlike));
+    return this.#kinds.get(kind) ?? [];
+  }
+
+  #group(role: string | undefined, name: string): Group {
+    const kind = kindOf(role, name);
     const known = this.#groups.get(kind);
     if (known) return known;
-    const members = this.#kinds.get(kind) ?? [];
+    const members = this.#members(role, name);
     const group: Group = { rows: new Map(), counts: new Map() };
     members.forEach((item, at) => {
       const depth =

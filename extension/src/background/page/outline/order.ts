@@ -154,7 +154,7 @@ function asHeading(line: PageLine): PageLine {
 }
 
 /** Writes the headings of the lines, as many levels as fit, with refs to read them by. */
-export function writeMap(output: BudgetedText, entries: Entry[]): void {
+export function writeMap(output: BudgetedText, entries: Entry[], omitted = 0): void {
   const headings = entries.filter(
     (entry) => typeof entry !== "string" && entry.heading,
   ) as PageLine[];
@@ -172,8 +172,8 @@ export function writeMap(output: BudgetedText, entries: Entry[]): void {
     chosen.add(line);
   }
   for (const line of headings) if (chosen.has(line)) output.text(row(line, output.namer));
-  if (chosen.size < headings.length)
-    output.text(`(${headings.length - chosen.size} more headings)`);
+  const more = headings.length - chosen.size + omitted;
+  if (more > 0) output.text(`(${more} more headings)`);
 }
 
 /** A heading's section, or else the lines with parts that the scan marked as inside the item. */

@@ -48,7 +48,7 @@ export class Refs {
   }
 
   namer(snapshot: Snapshot): RefNamer {
-    if (this.#identities.size >= this.#sweepAt) this.#sweep(snapshot);
+    if (this.#identities.size >= this.#sweepAt && !snapshot.omitted) this.#sweep(snapshot);
     return (item) => `e${this.#number(item, snapshot)}`;
   }
 

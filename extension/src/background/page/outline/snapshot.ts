@@ -1,6 +1,6 @@
 /** A whole page as one list of lines, with each frame's lines inserted at its `<iframe>`. */
 
-import type { Line, Part, Scan } from "../../../page/scan/model";
+import type { Line, Omitted, Part, Scan } from "../../../page/scan/model";
 import { redact } from "../../../text/strings";
 
 /** Puts a child frame's parts deeper than anything in its parent. */
@@ -23,6 +23,8 @@ export interface PageLine extends Omit<Line, "parts"> {
   parts: Item[];
   /** It is given without the lines that follow it on the page. */
   alone?: true;
+  /** Set on a line that is kept between scans, and the same in each snapshot that has it. */
+  serial?: number;
 }
 
 export interface FrameScan {
@@ -37,6 +39,10 @@ export class Snapshot {
   readonly frames: Frame[] = [];
   readonly #lineOf: PageLine[] = [];
   cut = false;
+  /** What the server answered for the top frame. */
+  status = 0;
+  /** Set if the page was only skimmed. */
+  omitted: Omitted | undefined;
 
   constructor(
     readonly top: Frame,
@@ -67,7 +73,11 @@ export class Snapshot {
     }
     this.frames.push(frame);
     this.cut ||= scan.cut;
-    for (const line of scan.lines as PageLine[]) {
+    if (!host) [this.omitted, this.status] = [scan.omitted, scan.status ?? 0];
+    const lines = scan.lines as PageLine[];
+    for (const [at, given] of lines.entries()) {
+      const line = this.#own(given);
+      lines[at] = line;
       if (host?.modal) line.modal = true;
       if (host && !host.inView) line.inView = undefined;
       for (const item of line.parts) {
@@ -82,6 +92,14 @@ export class Snapshot {
       this.lines.push(line);
       if (line.child !== undefined) this.#splice(line.child ?? -1, level + 1, line);
     }
+  }
+
+  /** A kept line is in earlier snapshots too, so it is copied if anything in it will differ. */
+  #own(line: PageLine): PageLine {
+    const index = line.parts[0]?.index;
+    if (index === undefined || (index === this.items.length && this.secrets.length === 0))
+      return line;
+    return { ...line, parts: line.parts.map((item) => ({ ...item })) };
   }
 
   #redact(item: Item): void {

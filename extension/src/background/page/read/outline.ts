@@ -29,6 +29,7 @@ import { capture, seek } from "../tab/capture";
 import type { Visit } from "../tab/visit";
 import { elementOf, similarControls } from "../target/describe";
 import { locate, matches } from "../target/locate";
+import { completed, skimFor, suffices } from "./skim";
 
 /** What the hub adds around the text: the tab, the cursor and the marks of untrusted text. */
 const FRAMING_TOKENS = 50;
@@ -41,10 +42,7 @@ const WHOLE_TOKENS = 20_000;
 const START: Position = { entry: 0, offset: 0 };
 
 export async function read(visit: Visit, request: ReadPage): Promise<PageView> {
-  const resumed = request.cursor ? visit.session.pager.resume(request.cursor) : undefined;
-  if (resumed?.listing.snapshot.frames.some((frame) => !visit.permits(frame.url))) {
-    throw new Fault("DENIED", "The site rules have changed since that read. Read again.");
-  }
+  const resumed = request.cursor ? await resume(visit, request.cursor) : undefined;
   const { snapshot, lines } = resumed
     ? { ...resumed.listing, lines: [] }
     : await select(visit, request);
@@ -55,16 +53,28 @@ export async function read(visit: Visit, request: ReadPage): Promise<PageView> {
 
   const { entries, stop } = resumed
     ? { ...resumed.listing, stop: fill(output, resumed.listing.entries, resumed.position) }
-    : write(output, lines, request.query, request.fromTop || request.target !== null);
+    : write(output, lines, request, snapshot.omitted?.headings);
   const listing: Listing = resumed?.listing ?? { snapshot, entries, plain };
-  const linesLeft = entries.length - stop.entry;
+  const linesLeft = entries.length - stop.entry + (snapshot.omitted?.lines ?? 0);
   return {
     page,
     text: visit.session.secrets.redact(output.toString()),
     cursor: linesLeft > 0 ? visit.session.pager.cursor(listing, stop) : null,
     linesLeft,
+    estimated: snapshot.omitted !== undefined,
     cut: snapshot.cut,
   };
+}
+
+async function resume(
+  visit: Visit,
+  cursor: string,
+): Promise<{ listing: Listing; position: Position }> {
+  const { listing, position } = visit.session.pager.resume(cursor);
+  if (listing.snapshot.frames.some((frame) => !visit.permits(frame.url))) {
+    throw new Fault("DENIED", "The site rules have changed since that read. Read again.");
+  }
+  return listing.snapshot.omitted ? completed(visit, listing, position) : { listing, position };
 }
 
 /** Keeps a long title or URL from eating a small budget. */
@@ -81,8 +91,10 @@ async function select(
   visit: Visit,
   request: ReadPage,
 ): Promise<{ snapshot: Snapshot; lines: PageLine[] }> {
-  if (request.maxTokens > WHOLE_TOKENS) seek(visit, true);
-  let snapshot = await capture(visit, { pdfs: true });
+  const isWhole = request.maxTokens > WHOLE_TOKENS;
+  if (isWhole) seek(visit, true);
+  let snapshot = await capture(visit, { pdfs: true, skim: isWhole ? undefined : skimFor(request) });
+  if (!suffices(snapshot, request)) snapshot = await capture(visit, { pdfs: true });
   let { lines } = snapshot;
   if (request.target) {
     const item = await locate(visit, snapshot, request.target, "region");
@@ -100,8 +112,8 @@ async function select(
 function write(
   output: BudgetedText,
   lines: PageLine[],
-  query: string | null,
-  fromTop: boolean,
+  { query, fromTop, target }: ReadPage,
+  omittedHeadings: number | undefined,
 ): { entries: Entry[]; stop: Position } {
   const whole = (entries: Entry[]) => ({ entries, stop: fill(output, entries, START) });
   if (query) {
@@ -112,7 +124,8 @@ function write(
     writeMap(output, lines);
     return { entries: dialogsFirst(lines), stop: START };
   }
-  if (fromTop || fits(lines, output.left - 8, output.namer)) return whole(dialogsFirst(lines));
+  if (fromTop || target || fits(lines, output.left - 8, output.namer))
+    return whole(dialogsFirst(lines));
 
   const { view, rest } = viewFirst(lines);
   const entries = [...view, ...rest];
@@ -126,7 +139,7 @@ function write(
     mapped && view.length > 0 ? view.length : entries.length,
   );
   output.left = Math.min(output.left + reserved, reserved * 1.5);
-  writeMap(output, entries.slice(stop.entry));
+  writeMap(output, entries.slice(stop.entry), omittedHeadings);
   return { entries, stop };
 }
 

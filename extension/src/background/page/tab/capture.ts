@@ -1,7 +1,8 @@
 /** Scans every frame of a tab into one snapshot. */
 
-import type { Line, Scan } from "../../../page/scan/model";
+import type { Line, Scan, SkimOptions } from "../../../page/scan/model";
 import { pdfPages } from "../../tabs/pdf";
+import { KeptSections } from "../outline/sections";
 import { type Frame, type FrameScan, type Item, Snapshot } from "../outline/snapshot";
 import { Gone } from "./script";
 import type { Visit } from "./visit";
@@ -60,6 +61,8 @@ export interface CaptureOptions {
   watch?: boolean;
   /** Has the text of a PDF read, which can take seconds. */
   pdfs?: boolean;
+  /** Lets a large page that has not been scanned leave out what is far from the view. */
+  skim?: SkimOptions;
 }
 
 const sought = new WeakMap<Visit, string | true>();
@@ -94,31 +97,58 @@ export async function capture(visit: Visit, options: CaptureOptions = {}): Promi
   }
 }
 
-/** A page that is being driven is awake and rarely new, so its scan need not wait for the frames. */
+/** A page that is being driven rarely gains a frame, so its scan need not wait for the list. */
 function likelyOnlyFrame(visit: Visit): Frame | undefined {
-  const { watching, watchedAt, navigation, debugger: link } = visit.session;
-  const [top, child] = watching;
-  const isCurrent = link.attached && watchedAt === navigation.commits(0);
-  return isCurrent && top && !child && visit.permits(top.url) ? top : undefined;
+  const top = visit.likelyTop;
+  const [watched, child] = visit.session.watching;
+  return child && watched?.documentId === top?.documentId ? undefined : top;
+}
+
+async function scanFrame(visit: Visit, frame: Frame, options: CaptureOptions): Promise<Scan> {
+  const { session } = visit;
+  const { within, watch = false } = options;
+  const common = {
+    within: within?.frame.documentId === frame.documentId ? within.node : undefined,
+    watch,
+    sought: sought.get(visit),
+  };
+  if (frame.frameId !== 0) return visit.call(frame, "scan", common);
+  const earlier = session.sections?.documentId === frame.documentId ? session.sections : undefined;
+  const shortcuts = { kept: earlier?.ids ?? [], skim: earlier ? undefined : options.skim };
+  const scan = await visit.call(frame, "scan", { ...common, ...shortcuts });
+  session.sections = scan.sections && new KeptSections(frame.documentId, scan, earlier);
+  return session.sections?.scan ?? scan;
+}
+
+function unlessGone(error: unknown): undefined {
+  if (!(error instanceof Gone)) throw error;
+  return undefined;
+}
+
+async function scanFrames(
+  visit: Visit,
+  options: CaptureOptions,
+): Promise<{ frames: [Frame, ...Frame[]]; scans: (Scan | undefined)[] }> {
+  const guess = likelyOnlyFrame(visit);
+  const early = guess && (await scanFrame(visit, guess, options).catch(unlessGone));
+  // A tab makes up a title for a page that has none.
+  if (guess && early?.sole?.url === guess.url && early.sole.title) {
+    [visit.framed, visit.denied] = [early.sole, []];
+    return { frames: [guess], scans: [early] };
+  }
+  const frames = await linkedFrames(visit);
+  const isUsable =
+    frames[0].documentId === guess?.documentId &&
+    early?.lines.every(({ child }) => child === undefined);
+  const scans = await inEachFrame(visit, frames, async (frame) =>
+    isUsable && frame.frameId === 0 ? early : scanFrame(visit, frame, options),
+  );
+  return { frames, scans };
 }
 
 async function captureOnce(visit: Visit, options: CaptureOptions): Promise<Snapshot> {
-  const { within, watch = false } = options;
-  const scan = async (frame: Frame): Promise<Scan> => {
-    const marked = within?.frame.documentId === frame.documentId;
-    return visit.call(frame, "scan", {
-      within: marked ? within.node : undefined,
-      watch,
-      sought: sought.get(visit),
-    });
-  };
   const commits = visit.session.navigation.commits(0);
-  const guess = likelyOnlyFrame(visit);
-  const early = guess && scan(guess);
-  early?.catch(() => {});
-  const frames = await linkedFrames(visit);
-  const wasRight = frames.length === 1 && frames[0].documentId === guess?.documentId;
-  const scans = early && wasRight ? [await early] : await inEachFrame(visit, frames, scan);
+  const { frames, scans } = await scanFrames(visit, options);
   for (const [at, frame] of frames.entries()) {
     if (!options.pdfs || !scans[at]?.pdf) continue;
     const text = scanPdf(visit, frame);
@@ -132,7 +162,7 @@ async function captureOnce(visit: Visit, options: CaptureOptions): Promise<Snaps
     frames.map((frame, at) => [frame.frameId, { frame, scan: scans[at] ?? "not answering" }]),
   );
   const snapshot = new Snapshot(frames[0], byFrame, secrets.encodings);
-  if (watch) [visit.session.watching, visit.session.watchedAt] = [snapshot.frames, commits];
+  if (options.watch) [visit.session.watching, visit.session.watchedAt] = [snapshot.frames, commits];
   return snapshot;
 }
 

@@ -19,6 +19,7 @@ type Dialog = Omit<Protocol.Page.JavascriptDialogOpeningEvent, "type"> & {
 /** Set when the person dismisses the banner, which is one for the whole browser. */
 const DECLINED = "debuggerDeclined";
 const DISMISSED = "the person dismissed it";
+const NEXT_STEP_MS = 40;
 /** The browser keeps the latest responses within these sizes, for `network` to show. */
 const BUFFERS = { maxTotalBufferSize: 8 << 20, maxResourceBufferSize: 2 << 20, maxPostDataSize: 1 };
 
@@ -32,6 +33,8 @@ export class Debugger {
   #attaching: Promise<void> | undefined;
   #console = false;
   #painting = false;
+  readonly #intercepting = new Set<string | undefined>();
+  #interceptionEnd = 0;
   /** The sessions of cross-origin frames, which live in other processes. */
   readonly #children = new Set<string>();
   readonly #listeners = new Map<string, Set<Listener<never>>>();
@@ -173,10 +176,28 @@ export class Debugger {
   }
 
   /** A click by an agent must not open the system's file chooser in the person's face. */
-  interceptFileChooser(enabled: boolean): void {
+  interceptFileChooser(): void {
+    clearTimeout(this.#interceptionEnd);
     for (const sessionId of this.attached ? this.sessions : []) {
-      this.#send("Page.setInterceptFileChooserDialog", { enabled }, sessionId).catch(() => {});
+      if (this.#intercepting.has(sessionId)) continue;
+      this.#intercepting.add(sessionId);
+      this.#send("Page.setInterceptFileChooserDialog", { enabled: true }, sessionId).catch(
+        () => {},
+      );
     }
+  }
+
+  /** Takes effect in a moment, unless the next step of a batch has begun by then. */
+  allowFileChooser(): void {
+    clearTimeout(this.#interceptionEnd);
+    this.#interceptionEnd = setTimeout(() => {
+      for (const sessionId of this.#intercepting) {
+        this.#send("Page.setInterceptFileChooserDialog", { enabled: false }, sessionId).catch(
+          () => {},
+        );
+      }
+      this.#intercepting.clear();
+    }, NEXT_STEP_MS);
   }
 
   releaseObjects(objectGroup: string): void {
@@ -242,6 +263,7 @@ export class Debugger {
     this.#console = false;
     this.#painting = false;
     this.#children.clear();
+    this.#intercepting.clear();
     this.waiters.wake();
   }
 }

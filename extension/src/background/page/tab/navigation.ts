@@ -1,6 +1,7 @@
 /** Follows one tab's navigations. This needs no debugger. */
 
 import { classify } from "../../../errors/chromium";
+import type { Frame } from "../outline/snapshot";
 import type { Waiters } from "./waiters";
 
 const MAX_OPENED = 20;
@@ -9,6 +10,7 @@ interface Details {
   tabId: number;
   frameId: number;
   url: string;
+  documentId?: string;
   error?: string;
 }
 
@@ -18,6 +20,8 @@ export class Navigation {
   /** Counts the top frame's navigations that began, and same-document ones. */
   starts = 0;
   committedAt = 0;
+  /** The latest document that the tab was seen to load. */
+  top: Frame | undefined;
   /** Why the top frame's last navigation failed. */
   error: string | undefined;
   /** Tabs that this one opened and that have not been reported yet. */
@@ -34,8 +38,11 @@ export class Navigation {
       this.pending.set(frameId, { url, committed: false, since: Date.now() });
       if (frameId === 0) this.#start();
     });
-    this.#on(events.onCommitted, ({ frameId, url }) => {
-      if (frameId === 0) this.pending.clear();
+    this.#on(events.onCommitted, ({ frameId, url, documentId = "" }) => {
+      if (frameId === 0) {
+        this.pending.clear();
+        this.top = { frameId, parentFrameId: -1, documentId, url };
+      }
       this.committedAt = Date.now();
       this.pending.set(frameId, { url, committed: true, since: Date.now() });
       this.#commits.set(frameId, this.commits(frameId) + 1);

@@ -3,6 +3,7 @@
 import type { Action } from "../../../generated/protocol";
 import { Pager } from "../outline/pager";
 import { loadRefCounter, Refs } from "../outline/refs";
+import type { KeptSections } from "../outline/sections";
 import type { Frame, Snapshot } from "../outline/snapshot";
 import { ConsoleLog } from "./console";
 import { Debugger } from "./debugger";
@@ -53,6 +54,8 @@ export class Session {
   watching: Frame[] = [];
   /** How many documents the tab had loaded when they began to. */
   watchedAt = 0;
+  /** Of the top frame, if it is large. */
+  sections: KeptSections | undefined;
   deferredReport: DeferredReport | undefined;
   /** The page after the last action, for a wait to compare with. */
   latest: Snapshot | undefined;
@@ -129,6 +132,7 @@ export class Session {
     this.watching = [];
     this.deferredReport = undefined;
     this.latest = undefined;
+    this.sections = undefined;
     this.mustShowPage = false;
     this.staged = [];
     this.asked = undefined;

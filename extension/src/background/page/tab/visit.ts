@@ -14,7 +14,7 @@ import { partitionFrames, permits } from "../../tabs/sites";
 import { isAsleep } from "../../tabs/snapshot";
 import type { Frame } from "../outline/snapshot";
 import type { Commands } from "./debugger";
-import { Gone, type Method, type Result, runInFrame } from "./script";
+import { Gone, type Method, type Result, runInFrame, Trips } from "./script";
 import { Session } from "./session";
 
 /** A page may take this long over one answer even when the call's own time is up. */
@@ -25,12 +25,15 @@ const RECHECK_MS = 200;
 /** These only take back what the call did to the page, so a cancelled call still runs them. */
 const CLEANUP: Method[] = ["unguard", "unmask", "restoreMainPane"];
 
+type Shown = Pick<chrome.tabs.Tab, "url" | "pendingUrl" | "title">;
+
 export class Visit {
   readonly deadline: number;
   /** The frames that the site rules hide, as of the last `frames()`. */
   denied: Frame[] = [];
-  /** The tab, as of the last `frames()`. */
-  framed: chrome.tabs.Tab | undefined;
+  /** The tab's address and title, as of the last scan or `frames()`. */
+  framed: Shown | undefined;
+  readonly #trips: Trips;
 
   private constructor(
     readonly session: Session,
@@ -38,6 +41,7 @@ export class Visit {
     private readonly signal: AbortSignal,
   ) {
     this.deadline = Date.now() + options.timeoutMs;
+    this.#trips = new Trips(session.tabId);
   }
 
   /** Runs the work, and redacts the tab's secrets from any error that it ends in. */
@@ -79,7 +83,7 @@ export class Visit {
     return tab;
   }
 
-  async page(known?: chrome.tabs.Tab): Promise<PageInfo> {
+  async page(known?: Shown): Promise<PageInfo> {
     const { url, pendingUrl, title } = known ?? (await this.tab());
     const { secrets } = this.session;
     return {
@@ -115,6 +119,17 @@ export class Visit {
     return [top, ...allowed.slice(0, MAX_FRAMES - 1)];
   }
 
+  /**
+   * The top frame, with no question to the browser. A tab that is being driven is awake, and if it
+   * has left this document then a call to it fails as `Gone`.
+   */
+  get likelyTop(): Frame | undefined {
+    const { watching, watchedAt, navigation, debugger: link } = this.session;
+    const top = (watchedAt === navigation.commits(0) && watching[0]) || navigation.top;
+    const isUsable = top && link.attached && /^https?:/.test(top.url) && this.permits(top.url);
+    return isUsable ? top : undefined;
+  }
+
   #authorize(url: string): void {
     if (!/^(https?:|about:blank$)/.test(url)) throw unscriptable();
     if (!this.permits(url)) {
@@ -132,11 +147,11 @@ export class Visit {
   ): Promise<Result<M>> {
     if (!CLEANUP.includes(method)) this.assertNotCancelled();
     this.#assertNotBlocked();
-    const { tabId, navigation } = this.session;
+    const { navigation } = this.session;
     const documents = (): number => navigation.commits(0) + navigation.commits(frame.frameId);
     const before = documents();
     // A document that goes into the back-forward cache never answers.
-    return this.wait(runInFrame(tabId, frame, method, args), () => documents() !== before);
+    return this.wait(this.#trips.run(frame, method, args), () => documents() !== before);
   }
 
   /** Sends a debugger command. */

@@ -42,7 +42,7 @@ async function fitting(
   const byPart = saved.part === saved.name;
   const titled = new Set(byPart ? await withPiece(visit, sameFamily, saved.name) : []);
   const fits = await inEachFrame(visit, snapshot.frames, async (frame) => {
-    const items = sameFamily.filter((item) => item.frame === frame);
+    const items = sameFamily.filter((item) => item.frame.documentId === frame.documentId);
     if (!items[0] || frameOf(snapshot, items[0]) !== saved.frame) return [];
     // The attributes around a run of text are its container's, and say nothing of the text.
     const nodes = saved.role === "text" ? [] : items.map((item) => item.node);

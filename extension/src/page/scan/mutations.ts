@@ -1,0 +1,70 @@
+/** Remembers where a large page has changed since its sections were scanned. */
+
+const OPTIONS = { subtree: true, childList: true, attributes: true, characterData: true };
+/** A page that nobody scans any more must not go on paying for this. */
+const KEEP_MS = 60_000;
+
+export class Mutations {
+  /** When each node, or anything in it, last changed. A time here is a count of deliveries. */
+  readonly #within = new WeakMap<Node, number>();
+  /** When each element was inserted or had an attribute set, which can restyle all that it holds. */
+  readonly #restyled = new WeakMap<Node, number>();
+  readonly #rearranged = new WeakMap<Node, number>();
+  readonly #observer = new MutationObserver((records) => this.#note(records));
+  #now = 0;
+  #usedAt: number = performance.now();
+  #hasEnded = false;
+
+  constructor() {
+    this.#observer.observe(document, OPTIONS);
+    addEventListener("scroll", this.#onScroll, true);
+  }
+
+  /** Takes in the latest changes. Returns false if some have been missed. */
+  catchUp(): boolean {
+    this.#usedAt = performance.now();
+    this.#note(this.#observer.takeRecords());
+    return !this.#hasEnded;
+  }
+
+  lastWithin(element: Element): number {
+    return this.#within.get(element) ?? 0;
+  }
+
+  /** The last change outside a child of this element that may bear on that child. */
+  lastAround(parent: Element): number {
+    let last = this.#rearranged.get(parent) ?? 0;
+    for (let at: Element | null = parent; at; at = at.parentElement) {
+      last = Math.max(last, this.#restyled.get(at) ?? 0);
+    }
+    return last;
+  }
+
+  #note(records: MutationRecord[]): void {
+    this.#hasEnded ||= performance.now() - this.#usedAt > KEEP_MS;
+    if (this.#hasEnded) {
+      this.#observer.disconnect();
+      removeEventListener("scroll", this.#onScroll, true);
+      return;
+    }
+    const now = ++this.#now;
+    for (const { type, target, addedNodes } of records) {
+      if (type === "attributes") this.#restyled.set(target, now);
+      if (type === "childList") this.#rearranged.set(target, now);
+      for (const added of addedNodes) this.#restyled.set(added, now);
+      this.#markWithin(target);
+    }
+  }
+
+  /** A pane's line says how far it is scrolled. */
+  readonly #onScroll = ({ target }: Event): void => {
+    this.#note([]);
+    if (target instanceof Element) this.#markWithin(target);
+  };
+
+  #markWithin(node: Node): void {
+    for (let at: Node | null = node; at && this.#within.get(at) !== this.#now; at = at.parentNode) {
+      this.#within.set(at, this.#now);
+    }
+  }
+}
