@@ -10,7 +10,14 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 const SOURCES: &[&str] =
     &["build.mjs", "package.json", "package-lock.json", "tsconfig.json", "src", "static"];
 
+/// `cargo xtask dist` names a script that orders the code.
+const LINKER_SCRIPT: &str = "AGENTIC_TABS_LINKER_SCRIPT";
+
 fn main() -> ExitCode {
+    println!("cargo::rerun-if-env-changed={LINKER_SCRIPT}");
+    if let Ok(script) = env::var(LINKER_SCRIPT) {
+        println!("cargo::rerun-if-changed={script}\ncargo::rustc-link-arg-bins=-T{script}");
+    }
     match embed() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

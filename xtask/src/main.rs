@@ -25,6 +25,7 @@ Usage: cargo xtask TASK
   e2e [FILTER]   Run the browser tests, or those whose name has FILTER; --list names them
   dist           Build every package for this system; --index only lists and checksums them
   try-install    Validate the packages, install each, and organize a browser with it
+  idle-code      Rewrite the list of functions that `dist` links side by side
   windows        Cross-build for Windows, and run the program under Wine
   macos          Type-check and lint for macOS
   bench [PART]   Measure the release build beside its peers; --help for more
@@ -55,6 +56,7 @@ fn task() -> Result<()> {
         ["quick"] => quick(),
         ["dist"] => dist::build(),
         ["dist", "--index"] => dist::index(),
+        ["idle-code"] => dist::idle_code(),
         ["windows"] => systems::windows(),
         ["macos"] => systems::macos(),
         ["try-install"] => dist::try_install(),

@@ -72,6 +72,12 @@ pub(crate) const WINE: Tool = Tool {
     packages: ["wine wine64", "wine", "wine"],
 };
 
+pub(crate) const VALGRIND: Tool = Tool {
+    advice: "Valgrind",
+    is_present: || succeeds("valgrind", &["--version"]),
+    packages: ["valgrind"; 3],
+};
+
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 pub(crate) fn ensure(tools: &[Tool]) -> Result<()> {

@@ -25,7 +25,7 @@ pub(crate) struct Close {
     format: Format,
 }
 
-/// The arguments of `close_tabs`.
+// The arguments of `close_tabs`.
 #[derive(Args, Serialize)]
 #[command(group(ArgGroup::new("which").required(true).args(["domain", "tab_ids"])))]
 struct Request {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use agentic_tabs_e2e::{Fixtures, Records, folder_route, page_routes};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 pub(crate) const SMALL: &str = "http://shop.test/bench/small.html";
 pub(crate) const FORM: &str = "http://shop.test/bench/form.html";
@@ -25,9 +25,26 @@ fn node_docs() -> Result<PathBuf> {
     let node = Command::new("node").args(["-p", "process.execPath"]).output()?.stdout;
     let node = PathBuf::from(String::from_utf8(node)?.trim());
     let folder = node.with_file_name("../share/doc/nodejs/api");
-    ensure!(
-        folder.join("fs.html").exists(),
-        "Node's documentation is missing: save its api folder, with fs.html, and name it in NODE_API_DOCS"
-    );
+    if folder.join("fs.html").exists() {
+        return Ok(folder);
+    }
+    debian_node_docs().context(
+        "Node's documentation is missing: save its api folder, with fs.html, and name it in NODE_API_DOCS",
+    )
+}
+
+/// Unpacked, since installing the package would remove a Node that is not Debian's.
+fn debian_node_docs() -> Result<PathBuf> {
+    let unpacked = std::env::current_exe()?.with_file_name("nodejs-doc");
+    let folder = unpacked.join("usr/share/doc/nodejs/api");
+    if !folder.join("fs.html").exists() {
+        std::fs::create_dir_all(&unpacked)?;
+        let script =
+            "apt-get download nodejs-doc && dpkg -x nodejs-doc_*.deb . && rm nodejs-doc_*.deb";
+        let mut fetch = Command::new("sh");
+        fetch.args(["-c", script]).current_dir(&unpacked).stdout(std::io::stderr());
+        ensure!(fetch.status()?.success(), "`{script}` failed");
+    }
+    ensure!(folder.join("fs.html").exists(), "the package nodejs-doc has no fs.html");
     Ok(folder)
 }

@@ -3,6 +3,7 @@
 mod bundle;
 mod extension;
 mod files;
+mod idle_code;
 mod index;
 mod licences;
 mod npm;
@@ -13,6 +14,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+pub(crate) use idle_code::write as idle_code;
 pub(crate) use index::write as index;
 pub(crate) use trial::try_install;
 
@@ -56,7 +58,12 @@ pub(crate) fn build() -> Result<()> {
 /// The programs as they ship.
 pub(crate) fn build_programs() -> Result<()> {
     let packages = PROGRAMS.iter().flat_map(|name| ["--package", name]);
-    run(cargo(&["build", "--release", "--locked"]).args(packages))
+    let mut build = cargo(&["build", "--release", "--locked"]);
+    // Only there does Rust bring its own linker, which is sure to take the script.
+    if (OS, ARCH) == ("linux", "x86_64") {
+        build.env("AGENTIC_TABS_LINKER_SCRIPT", idle_code::linker_script());
+    }
+    run(build.args(packages))
 }
 
 fn archive(folder: &Path) -> Result<()> {

@@ -15,6 +15,7 @@ mod inspecting;
 mod kits;
 mod landing;
 mod large;
+mod long;
 mod lost_hub;
 mod reading;
 mod seeing;
