@@ -18,7 +18,7 @@ import {
   revertedChoice,
 } from "./act/fields";
 import * as files from "./act/files";
-import * as guards from "./act/guards";
+import { guardPointer, guardSecrets, reachAndGuard, unguard, verdict } from "./act/guards";
 import { traverse } from "./act/history";
 import { mask, unmask } from "./act/mask";
 import * as options from "./act/options";
@@ -66,7 +66,7 @@ const methods = {
   ...tools,
   ...events,
   ...files,
-  ...guards,
+  ...{ guardPointer, guardSecrets, reachAndGuard, unguard, verdict },
   ...typing,
   ...collect,
 };

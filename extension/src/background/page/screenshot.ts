@@ -49,7 +49,8 @@ export async function screenshot(visit: Visit, request: TakeScreenshot): Promise
       masking,
     ]);
     const frame = async (options: Capture): Promise<string> => {
-      const isPlain = masked.length === 0 && JSON.stringify(options) === JSON.stringify(PLAIN);
+      const isOpen = masked.length === 0 && frames.length === 1 && visit.denied.length === 0;
+      const isPlain = isOpen && JSON.stringify(options) === JSON.stringify(PLAIN);
       if (isPlain) plainLastTime.add(visit.session);
       // Two captures at once would undo one another's size.
       const taken = await early;
@@ -69,8 +70,8 @@ export async function screenshot(visit: Visit, request: TakeScreenshot): Promise
 }
 
 /**
- * Most of the time goes in waiting for a frame. So if the tab's last picture needed no mask and no
- * clip, the next begins while that is checked again, and is thrown away if it does.
+ * Most of the time goes in waiting for a frame. So if the tab's last picture had one frame, no mask and no
+ * clip, the next begins while that is checked again, and is thrown away if it no longer holds.
  */
 function captureEarly(
   visit: Visit,

@@ -54,12 +54,17 @@ export function guardPointer(node: number): void {
   for (const type of PRESS_EVENTS) addEventListener(type, judge, options);
 }
 
+/** The worker lifts the guard of a call that it gives up on, even before that guard is up. */
+export function watchLifting(): () => boolean {
+  const before = timesLifted;
+  return () => timesLifted !== before;
+}
+
 /** Aims a click, and guards it in the same trip if the point is this frame's to give. */
 export async function reachAndGuard(node: number, words: string | null): Promise<Reach> {
-  const lifted = timesLifted;
+  const isCalledOff = watchLifting();
   const found = await reach(node, "click", words);
-  // A call that was cancelled meanwhile has already lifted its guard.
-  if ("obstacle" in found || found.entersFrame || lifted !== timesLifted) return found;
+  if ("obstacle" in found || found.entersFrame || isCalledOff()) return found;
   guardPointer(node);
   return { ...found, guarded: true };
 }

@@ -2,7 +2,7 @@
 
 import { connected } from "../dom/nodes";
 import { type Caret, type Field, type Focus, field, focus, focused, holds } from "./fields";
-import { guardSecrets, unguard } from "./guards";
+import { guardSecrets, unguard, watchLifting } from "./guards";
 import { reach } from "./reach";
 
 /** Describes the field. If it is a plain one with nothing in the way, this also starts typing. */
@@ -14,8 +14,9 @@ export async function tryTyping(
   const found = field(node);
   if (found.kind !== "text" || found.secret || found.readOnly || found.drawn)
     return { field: found };
+  const isCalledOff = watchLifting();
   const point = await reach(found.part.node, "field", null);
-  if ("obstacle" in point || point.entersFrame) return { field: found };
+  if ("obstacle" in point || point.entersFrame || isCalledOff()) return { field: found };
   return { field: found, focus: await startTyping(found.part.node, caret, guard) };
 }
 

@@ -3,6 +3,14 @@
 const OPTIONS = { subtree: true, childList: true, attributes: true, characterData: true };
 /** A page that nobody scans any more must not go on paying for this. */
 const KEEP_MS = 60_000;
+/** These change what their target shows, with no mutation. */
+const LOCAL_EVENTS = ["scroll", "transitionend", "animationend"];
+/** Through `:checked` and `:target`, these can change what any element shows. */
+const STYLE_EVENTS = ["change", "hashchange"];
+
+function isStyleSheet(node: Node): boolean {
+  return node instanceof Element && node.matches("style, link[rel~=stylesheet]");
+}
 
 export class Mutations {
   /** When each node, or anything in it, last changed. A time here is a count of deliveries. */
@@ -13,18 +21,20 @@ export class Mutations {
   readonly #observer = new MutationObserver((records) => this.#note(records));
   #now = 0;
   #usedAt: number = performance.now();
-  #hasEnded = false;
+  readonly #ended = new AbortController();
 
   constructor() {
     this.#observer.observe(document, OPTIONS);
-    addEventListener("scroll", this.#onScroll, true);
+    const options = { capture: true, signal: this.#ended.signal };
+    for (const type of LOCAL_EVENTS) addEventListener(type, this.#onLocalEvent, options);
+    for (const type of STYLE_EVENTS) addEventListener(type, this.#onStyleEvent, options);
   }
 
   /** Takes in the latest changes. Returns false if some have been missed. */
   catchUp(): boolean {
     this.#usedAt = performance.now();
     this.#note(this.#observer.takeRecords());
-    return !this.#hasEnded;
+    return !this.#ended.signal.aborted;
   }
 
   lastWithin(element: Element): number {
@@ -41,26 +51,34 @@ export class Mutations {
   }
 
   #note(records: MutationRecord[]): void {
-    this.#hasEnded ||= performance.now() - this.#usedAt > KEEP_MS;
-    if (this.#hasEnded) {
+    if (performance.now() - this.#usedAt > KEEP_MS) {
       this.#observer.disconnect();
-      removeEventListener("scroll", this.#onScroll, true);
-      return;
+      this.#ended.abort();
     }
     const now = ++this.#now;
-    for (const { type, target, addedNodes } of records) {
+    for (const { type, target, addedNodes, removedNodes } of records) {
       if (type === "attributes") this.#restyled.set(target, now);
       if (type === "childList") this.#rearranged.set(target, now);
       for (const added of addedNodes) this.#restyled.set(added, now);
+      if ([target, ...addedNodes, ...removedNodes].some(isStyleSheet)) this.#restyleAll();
       this.#markWithin(target);
     }
   }
 
-  /** A pane's line says how far it is scrolled. */
-  readonly #onScroll = ({ target }: Event): void => {
+  readonly #onLocalEvent = ({ target }: Event): void => {
     this.#note([]);
     if (target instanceof Element) this.#markWithin(target);
   };
+
+  readonly #onStyleEvent = ({ type, target }: Event): void => {
+    this.#note([]);
+    const isToggle = target instanceof Element && target.matches("[type=checkbox], [type=radio]");
+    if (isToggle || type === "hashchange") this.#restyleAll();
+  };
+
+  #restyleAll(): void {
+    this.#restyled.set(document.documentElement, this.#now);
+  }
 
   #markWithin(node: Node): void {
     for (let at: Node | null = node; at && this.#within.get(at) !== this.#now; at = at.parentNode) {

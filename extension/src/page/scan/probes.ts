@@ -3,7 +3,7 @@
 import { describe } from "./controls";
 import type { Probe } from "./shortcut";
 
-const SEEN = { opacityProperty: true, visibilityProperty: true };
+export const SEEN = { opacityProperty: true, visibilityProperty: true };
 
 /** A style from elsewhere can show what is hidden, or hide what is out of the flow. */
 export const visibility: Probe = (element) => element.checkVisibility(SEEN);

@@ -1,9 +1,9 @@
 /** Scans a large page only around the view. Of the rest it gives the headings and a rough count. */
 
 import { squash } from "../../text/strings";
-import { isShown } from "../dom";
 import type { Lines, ScanContext } from "./lines";
 import type { Line, Omitted, SkimOptions } from "./model";
+import { SEEN } from "./probes";
 import { Separable, type Shortcut } from "./shortcut";
 import { unskippable } from "./unskippable";
 
@@ -104,7 +104,8 @@ export class Skim implements Shortcut {
     return { lines, omitted };
   }
 
-  #linesOf(heading: Element, { outer }: Gap): Line[] {
+  #linesOf(heading: Element, { element, outer }: Gap): Line[] {
+    if (isFoldedAway(heading, element)) return [];
     const { out } = this.walk;
     const at = out.lines.length;
     out.break();
@@ -118,7 +119,17 @@ function matchesIn(element: Element, selector: string): Element[] {
 }
 
 function headingsIn(element: Element): Element[] {
-  return matchesIn(element, HEADINGS).filter((it) => isShown(it) && !it.closest(APART));
+  return matchesIn(element, HEADINGS).filter(
+    (it) => it.checkVisibility(SEEN) && !it.closest(APART),
+  );
+}
+
+/** Whether it is in a box of no height, as in a closed accordion. */
+function isFoldedAway(heading: Element, gap: Element): boolean {
+  for (let at = heading.parentElement; at && gap.contains(at); at = at.parentElement) {
+    if (getComputedStyle(at).overflowY !== "visible" && at.clientHeight === 0) return true;
+  }
+  return false;
 }
 
 /** Every heading that a map of this size could hold, from the top level down. */

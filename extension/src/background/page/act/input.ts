@@ -12,7 +12,7 @@ import type { Point } from "../../../page/scan/model";
 import { refuseIfPaused } from "../../runtime/pause";
 import type { Frame, Item, Snapshot } from "../outline/snapshot";
 import { Gone } from "../tab/script";
-import { NotYet } from "../tab/visit";
+import { NotYet, PageUnresponsive } from "../tab/visit";
 import { type Aim, aim } from "./aim";
 import { flagsOf, IS_MAC, keyFor, maskOf } from "./keys";
 import { askAhead } from "./rest";
@@ -84,12 +84,14 @@ export async function clickItem(
   await click(step, await liftingGuard(step, item.frame, aiming), press);
 }
 
-/** A guard that stayed up after a cancellation would swallow the person's next click. */
-async function liftingGuard<T>(step: Step, frame: Frame, work: Promise<T>): Promise<T> {
+/** A guard that stayed up after a failure would swallow the person's next input. */
+export async function liftingGuard<T>(step: Step, frame: Frame, work: Promise<T>): Promise<T> {
   try {
     return await work;
   } catch (error) {
-    if (step.visit.isCancelled) await unguard(step, frame).catch(() => {});
+    const lifted = unguard(step, frame).catch(() => {});
+    // A page that does not answer lifts it when it recovers.
+    if (!(error instanceof PageUnresponsive)) await lifted;
     throw error;
   }
 }
@@ -118,7 +120,8 @@ async function guardedClick(step: Step, aimed: Aim, press: Press): Promise<void>
     () => visit.call(frame, "sendClick", aimed.local, init, press.count),
   );
   const verdict = unguard(step, frame);
-  if (step.request.action.kind === "click" && frame.frameId === 0) askAhead(step, undefined);
+  verdict.catch(() => {});
+  if (step.request.action.kind === "click" && frame.frameId === 0) await askAhead(step, undefined);
   if (!(await verdict).blocked) return;
   step.ahead = undefined;
   throw missed;
@@ -138,7 +141,7 @@ function clickEvents(
 }
 
 /** If the document has gone, the input evidently reached it. */
-export function unguard(step: Step, frame: Frame): Promise<{ blocked: boolean }> {
+export async function unguard(step: Step, frame: Frame): Promise<{ blocked: boolean }> {
   return step.visit.call(frame, "unguard").catch((error: unknown) => {
     if (error instanceof Gone) return { blocked: false };
     throw error;

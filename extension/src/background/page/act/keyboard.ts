@@ -107,10 +107,11 @@ export async function typeInto(
     throw new Fault("INVALID_ARGUMENT", `${name} takes no text. ${instead}`);
   }
   if (field.readOnly) throw new NotYet("TIMEOUT", `${name} stayed read-only. Click it instead.`);
-  if (!started)
+  if (!started) {
     await aim(visit, snapshot, snapshot.find(frame, node) ?? { ...field.part, frame }, "field");
+    step.begin();
+  }
 
-  step.begin();
   const earlier = field.drawn ? await visit.call(frame, "drawnText", node) : "";
   const caret = await caretFor(step, { frame, node }, typing);
   const start = field.drawn ? "keep" : caret;
@@ -148,7 +149,8 @@ export async function typeInto(
   const { action } = step.request;
   if (started && !field.suggests && action.kind === "type" && !action.submit) {
     step.typed = true;
-    askAhead(step, step.request.brief ? undefined : {});
+    ended.catch(() => {});
+    await askAhead(step, step.request.brief ? undefined : {});
   }
   const { blocked, held } = await ended;
   // A framework may yet write the value back.
@@ -179,10 +181,11 @@ async function tryTyping(
   if (frame.frameId !== 0 || visit.session.lastAction === "selectText") {
     return { field: await visit.call(frame, "field", node) };
   }
-  return step.beginIf(
+  const attempt = step.beginIf(
     () => visit.call(frame, "tryTyping", node, append ? "end" : "all", !visit.options.secrets),
     ({ focus }) => focus !== undefined,
   );
+  return input.liftingGuard(step, frame, attempt);
 }
 
 /** Typing straight after `select_text` is meant for that phrase, and must spare the rest. */

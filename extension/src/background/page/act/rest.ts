@@ -50,8 +50,10 @@ export async function pageSettled(step: Step, knownTop: Frame | undefined): Prom
   }
 }
 
-/** For the call that ends an action's last input to share its trip with what comes after. */
-export function askAhead(step: Step, scan: CaptureOptions | undefined): void {
+/** Follows the call that ends an action's last input, without waiting for its answer. */
+export async function askAhead(step: Step, scan: CaptureOptions | undefined): Promise<void> {
+  // In a trip of its own, or that answer would be lost if the page left while it settled.
+  await Promise.resolve();
   const { visit, before, began } = step;
   const { navigation } = visit.session;
   if (!before || navigation.starts !== began?.starts || navigation.pending.has(0)) return;

@@ -108,19 +108,17 @@ export class Identities {
     const same = alikes.find((item) => keyOf(item) === identity.key);
     // Nothing tells it from its look-alikes but the element itself.
     if (same && (!needsMark || mark === undefined)) return same;
-    // The whole page may part its rows elsewhere than a skim did.
-    if (same && identity.provisional && this.#texts(same, identity.depth).includes(mark ?? ""))
-      return same;
-    // A skim cannot show that an element is the only one that fits.
+    // Its marks may be shared by a row that the skim left out, so only the element itself will do.
+    if (identity.provisional) {
+      const around = same ? this.#texts(same, identity.depth) : [];
+      return identity.marks.every((text) => around.includes(text)) ? same : undefined;
+    }
     if (this.snapshot.omitted && !same) return undefined;
 
     const marked = alikes.filter((item) => texts(item).some((t) => identity.marks.includes(t)));
     const fits = (item: Item): boolean => mark !== undefined && texts(item).includes(mark);
     const [only, another] = needsMark || alikes.length > 1 ? marked : alikes;
-    if (only && !another && (fits(only) || (!needsMark && alikes.length === 1))) {
-      // Its one look-alike may have been there all along, beyond the skim.
-      return !identity.provisional || fits(only) ? only : undefined;
-    }
+    if (only && !another && (fits(only) || (!needsMark && alikes.length === 1))) return only;
     if (same && fits(same) && marked.every(fits)) return same;
 
     // A button may rename itself, from Play to Pause; in a list it may have become another row's.

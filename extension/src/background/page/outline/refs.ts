@@ -41,6 +41,7 @@ export function identitiesOf(snapshot: Snapshot): Identities {
 export class Refs {
   readonly #identities = new Map<number, Identity>();
   readonly #numbers = new Map<string, number>();
+  #hasProvisional = false;
   #sweepAt = MAX_GONE + SWEEP_EVERY;
 
   identity(ref: number): Identity | undefined {
@@ -48,6 +49,8 @@ export class Refs {
   }
 
   namer(snapshot: Snapshot): RefNamer {
+    if (snapshot.omitted) this.#hasProvisional = true;
+    else if (this.#hasProvisional) this.#confirm(snapshot);
     if (this.#identities.size >= this.#sweepAt && !snapshot.omitted) this.#sweep(snapshot);
     return (item) => `e${this.#number(item, snapshot)}`;
   }
@@ -55,6 +58,16 @@ export class Refs {
   /** Lets the element that took another's place go on under its ref. */
   inherit(ref: number, item: Item): void {
     this.#numbers.set(slotOf(item), ref);
+  }
+
+  /** Gives the refs of a skim the identities that they have in the whole page. */
+  #confirm(snapshot: Snapshot): void {
+    const identities = identitiesOf(snapshot);
+    for (const [ref, identity] of this.#identities) {
+      const item = identity.provisional && identities.recognize(identity);
+      if (item) this.#identities.set(ref, identities.of(item));
+    }
+    this.#hasProvisional = false;
   }
 
   /** Forgets the oldest refs whose elements have left the page. */

@@ -124,7 +124,8 @@ function write(
     writeMap(output, lines);
     return { entries: dialogsFirst(lines), stop: START };
   }
-  if (fromTop || target || fits(lines, output.left - 8, output.namer))
+  const isWhole = omittedHeadings === undefined;
+  if (fromTop || target || (isWhole && fits(lines, output.left - 8, output.namer)))
     return whole(dialogsFirst(lines));
 
   const { view, rest } = viewFirst(lines);

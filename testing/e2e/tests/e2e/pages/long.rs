@@ -1,5 +1,6 @@
 //! Pages so long that a first read skims them, and that later scans pass over their far parts.
 
+use super::seeing::take_file;
 use super::*;
 
 checks!(
@@ -32,18 +33,26 @@ fn shown(reply: &str) -> Vec<&str> {
     reply.lines().skip(1).take_while(|line| !line.ends_with("more headings)")).collect()
 }
 
+/// What a reply's first line has between two marks.
+fn in_header<'a>(reply: &'a str, before: &str, after: &str) -> Option<&'a str> {
+    Some(reply.lines().next()?.rsplit_once(after)?.0.rsplit_once(before)?.1)
+}
+
+fn cursor_of(reply: &str) -> Option<&str> {
+    in_header(reply, "cursor ", ")")
+}
+
 async fn a_first_read_gives_what_a_whole_scan_would(site: &Site) -> Result<()> {
     let long = url("long");
     for address in [&long, &format!("{long}#chapter140"), &format!("{long}#chapter299"), VEC] {
         load_unseen(site, address).await?;
-        let skim = site.agent.call("read", json!({})).await?;
-        let section = ref_after(&skim.text, "further sections")?;
+        let skim = site.read(json!({})).await?;
+        let section = ref_after(&skim, "further sections")?;
         has(&site.read(json!({"target": section})).await?, &["<untrusted>\n#"])?;
-        let whole = site.agent.call("read", json!({})).await?;
-        has(&skim.text, &["(about ", " more lines"])?;
-        lacks(&whole.text, &["(about "])?;
-        assert_eq!(shown(&skim.text), shown(&whole.text));
-        let [guess, exact] = [&skim, &whole].map(|it| it.data["linesLeft"].as_f64().unwrap());
+        let whole = site.read(json!({})).await?;
+        assert_eq!(shown(&skim), shown(&whole));
+        let guess: f64 = in_header(&skim, "(about ", " more").context("no estimate")?.parse()?;
+        let exact: f64 = in_header(&whole, "(", " more").context("no count")?.parse()?;
         ensure!((guess / exact - 1.0).abs() < 0.3, "{address}: about {guess} of {exact} lines");
         site.reset().await?;
     }
@@ -51,10 +60,18 @@ async fn a_first_read_gives_what_a_whole_scan_would(site: &Site) -> Result<()> {
     load_unseen(site, &long).await?;
     let first = site.read(json!({})).await?;
     has(&first, &["Signed in with", "button \"Accept cookies\"", "## Chapter 20"])?;
-    lacks(&first, &["hunter2"])?;
+    lacks(&first, &["hunter2", "Folded"])?;
     // The other one is at the far end.
     site.fails(click("Print"), "AMBIGUOUS").await?;
     has(&site.run(click(&ref_after(&first, "\"Print\"")?)).await?, &["Printed the top."])?;
+
+    site.reset().await?;
+
+    // The far row has the same name, which a skim takes to be this row's alone.
+    load_unseen(site, &long).await?;
+    let delete = ref_after(&site.read(json!({})).await?, "order 1001")?;
+    in_page(site, &long, "document.querySelector('li').remove()").await?;
+    site.fails(click(&delete), "NOT_FOUND").await?;
 
     // A counter is right only if every step before it was seen.
     load_unseen(site, &format!("{long}?counted#chapter140")).await?;
@@ -64,15 +81,14 @@ async fn a_first_read_gives_what_a_whole_scan_would(site: &Site) -> Result<()> {
 async fn a_cursor_goes_on_from_a_skim(site: &Site) -> Result<()> {
     let address = format!("{}#chapter140", url("long"));
     load_unseen(site, &address).await?;
-    let mut reply = site.agent.call("read", json!({"maxTokens": 300})).await?.data;
-    ensure!(reply["estimated"] == true, "{reply}");
+    let mut reply = site.read(json!({"maxTokens": 300})).await?;
+    has(&reply, &["(about "])?;
     let mut items = Vec::new();
     loop {
-        let text = reply["text"].as_str().unwrap();
-        lacks(text, &["has changed"])?;
-        items.extend(text.lines().filter(|line| line.starts_with("- Item")).map(str::to_owned));
-        let Some(cursor) = reply["nextCursor"].as_str() else { break };
-        reply = site.agent.call("read", json!({"cursor": cursor, "maxTokens": 8000})).await?.data;
+        lacks(&reply, &["has changed"])?;
+        items.extend(reply.lines().filter(|line| line.starts_with("- Item")).map(str::to_owned));
+        let Some(cursor) = cursor_of(&reply) else { break };
+        reply = site.read(json!({"cursor": cursor, "maxTokens": 8000})).await?;
     }
     let chapters = (140..300).chain(0..140);
     let all: Vec<_> =
@@ -81,7 +97,8 @@ async fn a_cursor_goes_on_from_a_skim(site: &Site) -> Result<()> {
     site.reset().await?;
 
     load_unseen(site, &address).await?;
-    let cursor = site.agent.call("read", json!({})).await?.data["nextCursor"].take();
+    let first = site.read(json!({})).await?;
+    let cursor = cursor_of(&first).context("no cursor")?;
     in_page(site, &address, "text140.textContent = 'Edited meanwhile.'").await?;
     let next = site.read(json!({"cursor": cursor})).await?;
     has(&next, &["the page has changed", "Edited meanwhile.", "Text 145."])?;
@@ -98,6 +115,7 @@ async fn an_action_reports_what_changed_far_from_the_view(site: &Site) -> Result
         ("Insert", "Inserted here."),
         ("Tips", "A far tip."),
         ("Tips", "(gone: A far tip.)"),
+        ("No prices", "(gone: A far price.)"),
         ("Toasts", "A toast from far below."),
         ("Brief", "(gone: A far aside.)"),
         ("Drop", "(gone: Chapter 200; Text 200.; Item 200.0 and 7 more lines)"),
@@ -112,8 +130,7 @@ async fn an_action_reports_what_changed_far_from_the_view(site: &Site) -> Result
 
 async fn a_kept_scan_of_a_real_page_equals_a_fresh_one(site: &Site) -> Result<()> {
     let whole = async || -> Result<String> {
-        let saved = site.agent.call("read", json!({"mode": "text", "toFile": true})).await?.data;
-        Ok(std::fs::read_to_string(saved["path"].as_str().context("no path")?)?)
+        take_file(&site.agent.call("extract_text", json!({"toFile": true})).await?)
     };
     site.open_url(VEC).await?;
     let before = whole().await?;
