@@ -16,7 +16,7 @@ const UPDATES: Record<TabState, chrome.tabs.UpdateProperties> = {
   active: { active: true },
 };
 
-const moves = new Pace();
+const [moves, groupings, ungroupings] = [new Pace(4), new Pace(50), new Pace(25)];
 
 function idsOf(keys: TabKey[]): [number, ...number[]] {
   return keys.map(idOf) as [number, ...number[]];
@@ -51,13 +51,18 @@ export const groupTabs: Handlers["groupTabs"] = editing(async ({ tabs, join }) =
   await refuseShared(join === null ? tabs : [join, ...tabs]);
   // With no window named, a new group would move to the focused window.
   const { groupId, windowId } = await chrome.tabs.get(idOf(join ?? tabs[0] ?? -1));
-  const place = join === null ? { createProperties: { windowId } } : { groupId };
-  await editPlaces(tabs, () => chrome.tabs.group({ tabIds: idsOf(tabs), ...place }));
+  let joined = join === null ? undefined : groupId;
+  await groupings.run(tabs, async (slice) => {
+    const place = joined === undefined ? { createProperties: { windowId } } : { groupId: joined };
+    joined = await editPlaces(slice, () => chrome.tabs.group({ tabIds: idsOf(slice), ...place }));
+  });
 });
 
 export const ungroupTabs: Handlers["ungroupTabs"] = editing(async ({ tabs }) => {
   await refuseShared(tabs);
-  await editPlaces(tabs, () => chrome.tabs.ungroup(idsOf(tabs)));
+  await ungroupings.run(tabs, (slice) =>
+    editPlaces(slice, () => chrome.tabs.ungroup(idsOf(slice))),
+  );
 });
 
 export const styleGroup: Handlers["styleGroup"] = editing(async ({ member, style }) => {

@@ -4,7 +4,7 @@ import { Pace } from "./pace";
 
 test("slices shrink when calls are slow, grow when they are quick, and cover every item", async () => {
   let clock = 0;
-  const pace = new Pace(() => clock);
+  const pace = new Pace(4, () => clock);
   const sizesAt = async (msEach, count) => {
     const items = Array.from({ length: count }, (_, at) => at);
     const slices = [];
@@ -18,5 +18,5 @@ test("slices shrink when calls are slow, grow when they are quick, and cover eve
     return slices.map((slice) => slice.length);
   };
   assert.deepEqual(await sizesAt(500, 7), [4, 1, 1, 1]);
-  assert.deepEqual(await sizesAt(30, 40), [1, 2, 4, 8, 10, 10, 5]);
+  assert.deepEqual(await sizesAt(45, 40), [1, 2, 4, 8, 10, 10, 5]);
 });

@@ -1,13 +1,18 @@
 /** Keeps each call short, since the browser answers the person only between two calls. */
 
-const CALL_MS = 300;
-const FIRST_SIZE = 4;
+/** Each call is followed by a redraw of the strip, so shorter ones slow the whole change. */
+const CALL_MS = 450;
 
 /** Sizes each call by how long the last one took. */
 export class Pace {
-  #size = FIRST_SIZE;
+  #size: number;
 
-  constructor(private readonly now: () => number = () => performance.now()) {}
+  constructor(
+    firstSize: number,
+    private readonly now: () => number = () => performance.now(),
+  ) {
+    this.#size = firstSize;
+  }
 
   /** Calls `work` on one slice of the items after another, with the slice's offset. */
   async run<T>(items: T[], work: (slice: T[], offset: number) => Promise<unknown>): Promise<void> {
