@@ -17,6 +17,8 @@ use crate::shell::{cargo, command, output, root, run, target};
 use crate::tools;
 
 const PORT: &str = "32199";
+/// A pattern that takes in more bytes than this is mostly copies of a generic function that never run.
+const SPARSE: usize = 32 << 10;
 
 pub(super) fn linker_script() -> PathBuf {
     root().join("packaging/idle-code.ld")
@@ -34,30 +36,52 @@ pub(crate) fn write() -> Result<()> {
 
     let map = fs::read_to_string(map)?;
     let sections = sections_by_symbol(&map);
-    let mut patterns = BTreeSet::new();
-    for process in ["hub", "mcp"] {
+    let patterns_of = |process: &str| -> Result<BTreeSet<String>> {
         let trace = fs::read_to_string(folder.path().join(process))?;
         let functions = trace.lines().filter_map(|line| line.strip_prefix("fn="));
-        patterns.extend(functions.filter_map(|name| sections.get(name)).map(|it| pattern(it)));
-    }
-    ensure!(patterns.len() > 500, "only {} functions were found in the traces", patterns.len());
-    let list = Vec::from_iter(patterns).join("\n");
-    let script = format!("SECTIONS {{ .text.idle : {{ *(\n{list}\n) }} }} INSERT AFTER .text;");
+        Ok(functions.filter_map(|name| sections.get(name)).map(|it| pattern(it)).collect())
+    };
+    let (mcp, hub) = (patterns_of("mcp")?, patterns_of("hub")?);
+    ensure!(mcp.len().min(hub.len()) > 500, "few functions were found in the traces");
+    let sizes = sizes_by_pattern(&map);
+    // Each process's own code is on one side of what they share.
+    let mut list = Vec::from_iter(mcp.union(&hub));
+    list.sort_by_key(|it| (sizes.get(*it) > Some(&SPARSE), !mcp.contains(*it), hub.contains(*it)));
+    let list: String = list.iter().map(|pattern| format!("*({pattern})\n")).collect();
+    let script = format!("SECTIONS {{ .text.idle : {{\n{list}}} }} INSERT AFTER .text;");
     Ok(fs::write(
         linker_script(),
         format!("/* Written by `cargo xtask idle-code`. */\n{script}\n"),
     )?)
 }
 
+/// The size and the name in each line of the linker's map: an input section, or a symbol in it.
+fn entries(map: &str) -> impl Iterator<Item = (usize, &str)> {
+    map.lines().filter_map(|line| {
+        let mut columns = line.split_whitespace();
+        Some((usize::from_str_radix(columns.nth(2)?, 16).ok()?, columns.nth(1)?))
+    })
+}
+
+fn code_section(entry: &str) -> Option<&str> {
+    entry.rsplit_once(":(")?.1.strip_suffix(')').filter(|name| name.starts_with(".text."))
+}
+
+fn sizes_by_pattern(map: &str) -> HashMap<String, usize> {
+    let mut sizes = HashMap::new();
+    for (size, section) in entries(map).filter_map(|(size, it)| Some((size, code_section(it)?))) {
+        *sizes.entry(pattern(section)).or_default() += size;
+    }
+    sizes
+}
+
 /// Equal functions share the section of one of them, so the linker's map has to be asked.
 fn sections_by_symbol(map: &str) -> HashMap<&str, &str> {
     let (mut section, mut sections) = (None, HashMap::new());
-    for entry in map.lines().filter_map(|line| line.split_whitespace().nth(4)) {
-        match entry.rsplit_once(":(") {
-            Some((_, name)) => {
-                section = name.strip_suffix(')').filter(|it| it.starts_with(".text."))
-            }
-            None => sections.extend(section.map(|section| (entry, section))),
+    for (_, entry) in entries(map) {
+        match entry.contains(":(") {
+            true => section = code_section(entry),
+            false => sections.extend(section.map(|section| (entry, section))),
         }
     }
     sections
@@ -176,5 +200,6 @@ mod tests {
         assert_eq!(pattern(sections["_ZN1b4grow17hfedcba9876543210E"]), ".text._ZN1a4grow17h*");
         assert_eq!(pattern(sections["sqlite3Step"]), ".text.sqlite3Step");
         assert_eq!(sections.len(), 2);
+        assert_eq!(sizes_by_pattern(map)[".text.sqlite3Step"], 8);
     }
 }

@@ -42,10 +42,7 @@ export const pageHandlers = {
   showPage,
   markOpened,
   listOpened,
-  locatePage: async ({ tab }) => {
-    const { url, pendingUrl } = await chrome.tabs.get(idOf(tab));
-    return pageUrl(url || pendingUrl || "");
-  },
+  locatePage: async ({ tab }) => pageUrl(await Session.urlOf(idOf(tab))),
   releasePage: ({ tab }) => Session.release(idOf(tab)),
   readPage: visiting(read),
   collectRows: visiting(collect),

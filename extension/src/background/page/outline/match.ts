@@ -45,14 +45,18 @@ function tests(text: string): {
 } {
   const wanted = normalize(text);
   const folded = fold(wanted);
-  const words = wholeWords(wanted);
+  // Made only if no name is exact, since that takes longer than the whole search.
+  let words: RegExp | undefined;
   const mayBe = (other: string): boolean => other.length < wanted.length * 2 + 8;
   const is = (other: string): boolean => mayBe(other) && normalize(other) === wanted;
   return {
     same: (item) => item.text.trim() === text,
     named: (item) => is(item.text),
     aliased: (item) => item.aliases?.some(is) ?? false,
-    partly: (item) => words.test(item.text),
+    partly: (item) => {
+      words ??= wholeWords(wanted);
+      return words.test(item.text);
+    },
     // The last resort, since an accent can make another word.
     unaccented: (item) => mayBe(item.text) && fold(normalize(item.text)) === folded,
   };

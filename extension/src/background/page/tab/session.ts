@@ -19,6 +19,7 @@ const DETACH_AFTER_MS = 30_000;
 const EMULATE_FOR_MS = 10 * 60_000;
 const FORGET_AFTER_MS = 30 * 60_000;
 const MAX_SESSIONS = 64;
+const DOWNLOAD_EVENTS = [chrome.downloads.onCreated, chrome.downloads.onChanged];
 
 const sessions = new Map<number, Session>();
 
@@ -71,6 +72,7 @@ export class Session {
   asked: { message: string; front: number | undefined } | undefined;
   acting = false;
   closed = false;
+  #url: string | undefined;
   #calls = 0;
   #timers: number[] = [];
 
@@ -81,6 +83,18 @@ export class Session {
     this.messages = new ConsoleLog(this.debugger);
     chrome.tabs.onRemoved.addListener(this.#onRemoved);
     chrome.tabs.onUpdated.addListener(this.#onUpdated);
+    // The browser is told of an event's first and last listener, and every action adds one to these.
+    for (const event of DOWNLOAD_EVENTS) event.addListener(this.#ignore);
+  }
+
+  /** Where a tab is. One that is being driven has told of each move, so the browser is not asked. */
+  static async urlOf(tabId: number): Promise<string> {
+    const session = sessions.get(tabId);
+    const isFollowed = session?.debugger.attached && !session.navigation.pending.has(0);
+    if (isFollowed && session.#url) return session.#url;
+    const { url, pendingUrl } = await chrome.tabs.get(tabId);
+    if (session) session.#url ??= url;
+    return url || pendingUrl || "";
   }
 
   static async use<T>(tabId: number, work: (session: Session) => Promise<T>): Promise<T> {
@@ -145,6 +159,7 @@ export class Session {
     sessions.delete(this.tabId);
     chrome.tabs.onRemoved.removeListener(this.#onRemoved);
     chrome.tabs.onUpdated.removeListener(this.#onUpdated);
+    for (const event of DOWNLOAD_EVENTS) event.removeListener(this.#ignore);
     this.navigation.dispose();
     void this.#release();
   }
@@ -156,7 +171,15 @@ export class Session {
     this.waiters.wake();
   };
 
-  readonly #onUpdated = (tabId: number, change: { status?: string }): void => {
-    if (tabId === this.tabId && change.status === "complete") this.navigation.stopped();
+  readonly #onUpdated = (
+    tabId: number,
+    change: { status?: string },
+    tab: chrome.tabs.Tab,
+  ): void => {
+    if (tabId !== this.tabId) return;
+    this.#url = tab.url;
+    if (change.status === "complete") this.navigation.stopped();
   };
+
+  readonly #ignore = (): void => {};
 }

@@ -20,7 +20,7 @@ export function wordsOf(target: Target): string | undefined {
 
 /** Whether the words are in the item's name, and are neither all of it nor another of its names. */
 export function isPartOf(words: string, item: Item): boolean {
-  if (!words || !wholeWords(words).test(item.text)) return false;
+  if (!words || words === item.text || !wholeWords(words).test(item.text)) return false;
   const wanted = normalize(words);
   return ![item.text, ...(item.aliases ?? [])].some((name) => normalize(name) === wanted);
 }
