@@ -9,10 +9,11 @@ mod tools;
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::process::Command;
 
 use anyhow::{Result, bail};
 
-use crate::shell::{at_one_priority, cargo, output, root, run, target};
+use crate::shell::{at_one_priority, cargo, output, root, run, run_with_spare_time, target};
 
 const USAGE: &str = "\
 Usage: cargo xtask TASK
@@ -36,6 +37,8 @@ Usage: cargo xtask TASK
 const TESTED: [&str; 5] = ["--workspace", "--exclude", "xtask", "--exclude", "agentic-tabs-bench"];
 /// It keeps two cores busy, so that the pages of a test beside it would stop answering.
 const HEAVIEST_TEST: &str = "eighteen_urls_of_two_megabytes";
+/// The long runs on the simulated browser.
+const SEEDED_TESTS: [&str; 2] = ["crashes::", "lived_in::"];
 
 fn main() -> std::process::ExitCode {
     match task() {
@@ -73,8 +76,12 @@ fn task() -> Result<()> {
 }
 
 fn everything() -> Result<()> {
-    quick()?;
-    browser_tests(&["--skip", HEAVIEST_TEST])?;
+    lint_without_building()?;
+    tests_without_browser(&SEEDED_TESTS.map(|name| ["--skip", name]).concat())?;
+    let mut first = browser_tests(&["--skip", HEAVIEST_TEST])?;
+    // These read no clock, so they can have whatever time the browser tests leave.
+    let spare = [offline_tests(&SEEDED_TESTS)?, clippy()];
+    run_with_spare_time(&mut first, spare)?;
     e2e(&[HEAVIEST_TEST])?;
     stress(&["--short"])
 }
@@ -87,14 +94,24 @@ fn test_extension_and_xtask() -> Result<()> {
 
 fn quick() -> Result<()> {
     lint()?;
+    tests_without_browser(&[])
+}
+
+fn tests_without_browser(filters: &[&str]) -> Result<()> {
     test_extension_and_xtask()?;
-    // Naming the same packages as `test` does lets the two share one build.
-    run(cargo(&["test", "--no-fail-fast", "--lib", "--bins"]).args(TESTED).args(offline_tests()?))?;
+    run(&mut offline_tests(filters)?)?;
     run(cargo(&["test", "--doc"]).args(TESTED))
 }
 
+fn offline_tests(filters: &[&str]) -> Result<Command> {
+    let mut test = cargo(&["test", "--no-fail-fast", "--lib", "--bins"]);
+    // Naming the same packages as `test` does lets the two share one build.
+    test.args(TESTED).args(integration_tests()?).arg("--").args(filters);
+    Ok(test)
+}
+
 /// `--test NAME` for every integration test of the product's crates.
-fn offline_tests() -> Result<Vec<String>> {
+fn integration_tests() -> Result<Vec<String>> {
     let mut names = BTreeSet::new();
     for package in fs::read_dir(root().join("crates"))? {
         let package = package?.path();
@@ -114,7 +131,7 @@ fn offline_tests() -> Result<Vec<String>> {
 fn demo() -> Result<()> {
     tools::ensure(&[tools::NODE, tools::CHROMIUM])?;
     run(cargo(&["build", "--bins"]).args(TESTED))?;
-    run(&mut std::process::Command::new(target().join("debug/demo")))
+    run(&mut Command::new(target().join("debug/demo")))
 }
 
 fn bench(options: &[&str]) -> Result<()> {
@@ -136,46 +153,46 @@ fn bench(options: &[&str]) -> Result<()> {
         run(&mut cargo(&["build", "--release", "--example", "bench", "-p", "agentic-tabs-bench"]))?;
         "release"
     };
-    run(std::process::Command::new(target().join(profile).join("examples/bench")).args(options))
+    run(Command::new(target().join(profile).join("examples/bench")).args(options))
 }
 
 /// On the debug build, in which an overflow is a panic and so gets noticed.
 fn stress(options: &[&str]) -> Result<()> {
     tools::ensure(&[tools::NODE, tools::CHROMIUM])?;
     run(cargo(&["build", "--bins", "--example", "stress"]).args(TESTED))?;
-    run(std::process::Command::new(target().join("debug/examples/stress")).args(options))
+    run(Command::new(target().join("debug/examples/stress")).args(options))
 }
 
 fn lint() -> Result<()> {
+    lint_without_building()?;
+    run(&mut clippy())
+}
+
+fn lint_without_building() -> Result<()> {
     tools::ensure(&[tools::NODE])?;
     tools::npm_install("extension")?;
     run(&mut cargo(&["fmt", "--all", "--check"]))?;
     run(tools::npm(&["run", "--silent", "lint"]).current_dir(root().join("extension")))?;
     run(tools::npm(&["run", "--silent", "typecheck"]).current_dir(root().join("extension")))?;
-    layers::check()?;
-    run(&mut cargo(&[
-        "clippy",
-        "--workspace",
-        "--all-targets",
-        "--locked",
-        "--",
-        "--deny",
-        "warnings",
-    ]))
+    layers::check()
+}
+
+fn clippy() -> Command {
+    cargo(&["clippy", "--workspace", "--all-targets", "--locked", "--", "--deny", "warnings"])
 }
 
 fn e2e(filters: &[&str]) -> Result<()> {
     let mut list = cargo(&["test", "--test", "e2e"]);
     tools::ensure(&[tools::NODE])?;
     filters::ensure_each_matches(&output(list.args(TESTED).args(["--", "--list"]))?, filters)?;
-    browser_tests(filters)
+    run(&mut browser_tests(filters)?)
 }
 
 /// The browser tests run the binaries, which `cargo test` alone would not build.
-fn browser_tests(filters: &[&str]) -> Result<()> {
+fn browser_tests(filters: &[&str]) -> Result<Command> {
     tools::ensure(&[tools::NODE, tools::CHROMIUM, tools::XVFB, tools::OPENSSL, tools::PYTHON])?;
     run(cargo(&["build", "--bins", "--test", "e2e"]).args(TESTED))?;
     let mut test = cargo(&["test", "--test", "e2e"]);
     test.args(TESTED).arg("--").args(filters);
-    run(&mut at_one_priority(test))
+    Ok(at_one_priority(test))
 }

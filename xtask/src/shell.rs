@@ -38,11 +38,15 @@ pub(crate) fn cargo(arguments: &[&str]) -> Command {
 /// Keeps `inner` from raising a process's priority, as root may. Chromium would raise its main
 /// process, and so starve the background tabs of the other tests' browsers.
 pub(crate) fn at_one_priority(inner: Command) -> Command {
-    let options = ["--bounding-set", "-sys_nice"];
-    if !succeeds("setpriv", &[options[0], options[1], "true"]) {
+    through("setpriv", &["--bounding-set", "-sys_nice"], inner)
+}
+
+/// `inner` as run by `wrapper`, or as it is on a system without that.
+fn through(wrapper: &str, options: &[&str], inner: Command) -> Command {
+    if !succeeds(wrapper, &[options, &["true"]].concat()) {
         return inner;
     }
-    let mut outer = command("setpriv", &options);
+    let mut outer = command(wrapper, options);
     outer.arg(inner.get_program()).args(inner.get_args());
     for (name, value) in inner.get_envs() {
         match value {
@@ -64,6 +68,28 @@ pub(crate) fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("`{line}` did not start"))?;
     ensure!(status.success(), "`{line}` failed");
     Ok(())
+}
+
+/// Runs `main`, and meanwhile the others in turn at the lowest priority. Their output comes last.
+pub(crate) fn run_with_spare_time<const N: usize>(
+    main: &mut Command,
+    others: [Command; N],
+) -> Result<()> {
+    let run_quietly = |other| {
+        let mut other = through("nice", &["-n", "19"], other);
+        (line_of(&other), other.output())
+    };
+    let (result, outputs) = std::thread::scope(|scope| {
+        let spare = scope.spawn(|| others.map(run_quietly));
+        (run(main), spare.join())
+    });
+    for (line, output) in outputs.ok().context("a background command was lost")? {
+        let output = output.with_context(|| format!("`{line}` did not start"))?;
+        eprint!("$ {line}\n{}", String::from_utf8_lossy(&output.stderr));
+        print!("{}", String::from_utf8_lossy(&output.stdout));
+        ensure!(output.status.success(), "`{line}` failed");
+    }
+    result
 }
 
 /// What the command prints. Its errors go to the terminal.

@@ -32,6 +32,9 @@ impl Chromium {
     pub async fn open_panel(&self, button: &str) -> Result<Page> {
         let popup = self.open_ui("popup.html").await?;
         popup.present(320, 480).await?;
+        // Its buttons move as it fills in, and one that has just moved ignores a click.
+        let filled = "['counts', 'undoes'].every(id => document.getElementById(id).textContent)";
+        popup.until(&format!("document.body.dataset.state === 'connected' && {filled}")).await?;
         popup.point_at(button).await?;
         let panel = self.attach("/panel.html").await?;
         panel.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true})).await?;
