@@ -1,7 +1,8 @@
 //! Takes tabs out of their groups before they move, and groups them once they are in order.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+
+use foldhash::{HashMap, HashSet};
 
 use super::Op;
 use super::model::{Model, TabState};
@@ -55,7 +56,7 @@ fn continued_by(
     runs: &[(usize, &Run)],
     run_of: &HashMap<TabId, usize>,
 ) -> HashMap<GroupId, usize> {
-    let mut pairs: HashMap<(bool, GroupId, usize), usize> = HashMap::new();
+    let mut pairs: HashMap<(bool, GroupId, usize), usize> = HashMap::default();
     for (position, group) in model.groups() {
         for state in group {
             let Some((id, &run)) = state.group.zip(run_of.get(&state.id)) else { continue };
@@ -67,7 +68,7 @@ fn continued_by(
     }
     let mut pairs: Vec<_> = pairs.into_iter().collect();
     pairs.sort_by_key(|&((moves_whole, id, run), count)| (moves_whole, Reverse(count), id, run));
-    let (mut owners, mut served) = (HashMap::new(), HashSet::new());
+    let (mut owners, mut served) = (HashMap::default(), HashSet::default());
     for ((_, id, run), _) in pairs {
         if !owners.contains_key(&id) && served.insert(run) {
             owners.insert(id, run);
@@ -81,9 +82,9 @@ pub(super) fn regroup(model: &mut Model, slot: usize, window: &WindowLayout) {
     let state_of: HashMap<TabId, &TabState> = tabs.iter().map(|state| (state.id, state)).collect();
 
     // A group of the right name is reused, so that it keeps its identity in the browser.
-    let mut reused = HashSet::new();
+    let mut reused = HashSet::default();
     let size = model.batches.for_grouping();
-    let mut staying = HashSet::new();
+    let mut staying = HashSet::default();
     let mut ops = Vec::new();
     for run in &window.runs {
         let (Some(style), Some(&member)) = (&run.group, run.tabs.first()) else { continue };

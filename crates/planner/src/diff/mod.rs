@@ -8,8 +8,7 @@ mod groups;
 mod model;
 mod order;
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{BatchSizes, Bounds, Facts, GroupStyle, Layout, Snapshot, TabId, WindowLayout};

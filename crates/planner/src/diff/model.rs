@@ -1,7 +1,8 @@
 //! A model of Chromium's tab strips that records each call made on it.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
 
 use super::Op;
 use crate::{

@@ -1,6 +1,6 @@
 //! Brings a window's tabs into it, pinned as wanted and in order.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::model::{Model, TabState};
 use crate::sequence::longest_rising;

@@ -1,7 +1,8 @@
 //! Decides which section each tab that stays open belongs to.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::flaws::ValidCategory;
@@ -114,7 +115,7 @@ impl<'a> Sorter<'a> {
 
     /// For a grouped copy, the ungrouped keeper that takes over its group and its place.
     fn replacements_in_groups(&self, duplicates: &[Duplicate]) -> HashMap<TabId, &'a Tab> {
-        let (index, mut placed) = (self.basis.index(), HashSet::new());
+        let (index, mut placed) = (self.basis.index(), HashSet::default());
         let replacement = |copy: &Duplicate| {
             let ((to, copy), (from, keeper)) = (index[&copy.tab], index[&copy.keeper]);
             let may_move = match self.request.placement {

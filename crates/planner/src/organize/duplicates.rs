@@ -1,8 +1,8 @@
 //! Finds copies of a page and picks the one to keep.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::candidate::Candidate;
@@ -87,7 +87,7 @@ fn tell_apart_by_title(
     if facts.maybe_posted.is_empty() {
         return;
     }
-    let mut alike: HashMap<String, (bool, HashSet<&str>)> = HashMap::new();
+    let mut alike: HashMap<String, (bool, HashSet<&str>)> = HashMap::default();
     for candidate in candidates.iter_mut() {
         let (in_doubt, titles) = alike.entry(key(&mut candidate.key).clone()).or_default();
         *in_doubt |= facts.maybe_posted.contains(&candidate.tab.id);

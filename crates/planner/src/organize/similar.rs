@@ -1,7 +1,6 @@
 //! Finds tabs that are probably the same thing, though not the same page.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::Candidate;
@@ -47,7 +46,7 @@ enum Likeness<'a> {
 /// The sets among `pages`, in the order of their first tabs. No two of `pages` are copies.
 pub(super) fn find(pages: &[&Candidate]) -> Vec<Similar> {
     // A title that one host uses on several paths is the site's, and says nothing about a page.
-    let mut only_path: HashMap<(&str, &str), Option<&str>> = HashMap::new();
+    let mut only_path: HashMap<(&str, &str), Option<&str>> = HashMap::default();
     for page in pages {
         let (host, path) = page.key.host_and_path();
         if let Some(title) = page.specific_title() {
@@ -56,7 +55,7 @@ pub(super) fn find(pages: &[&Candidate]) -> Vec<Similar> {
     }
 
     let mut sets: Vec<Vec<&Candidate>> = Vec::new();
-    let mut positions: HashMap<Likeness, usize> = HashMap::new();
+    let mut positions: HashMap<Likeness, usize> = HashMap::default();
     for page in pages {
         let by_title = || {
             let (host, title) = (page.key.host_and_path().0, page.specific_title()?);

@@ -1,6 +1,6 @@
 //! Gives the categories their tabs, and sorts the rest by site, by topic or into existing groups.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::assign::{Member, Sorter};
 use super::names::Key;
@@ -52,7 +52,7 @@ fn by_site(sorter: &Sorter, members: &mut [Member], free: &[usize]) {
 }
 
 fn by_topic(sorter: &Sorter, members: &mut [Member], free: &[usize]) {
-    let mut positions = HashMap::new();
+    let mut positions = HashMap::default();
     let mut loose: Vec<&Tab> = Vec::new();
     for &n in free {
         if !sorter.put_in_project(&mut members[n]) {
@@ -71,7 +71,7 @@ fn by_topic(sorter: &Sorter, members: &mut [Member], free: &[usize]) {
 fn dissolve_groups_of_one(sorter: &Sorter, members: &mut [Member]) {
     let is_in_place = sorter.request.placement == Placement::InPlace;
     let section = |member: &Member| (member.key.clone(), is_in_place.then_some(member.window));
-    let mut sizes: HashMap<_, usize> = HashMap::new();
+    let mut sizes: HashMap<_, usize> = HashMap::default();
     members.iter().for_each(|member| *sizes.entry(section(member)).or_default() += 1);
     for member in members.iter_mut().filter(|member| matches!(member.key, Key::New(_))) {
         if matches!(member.claim, Claim::Site | Claim::Topic) && sizes[&section(member)] == 1 {

@@ -1,7 +1,6 @@
 //! Lays the sections out in windows.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::assign::{Member, Sorter};
@@ -64,7 +63,7 @@ fn gather<'a>(
     first: impl Iterator<Item = Key>,
     members: impl Iterator<Item = &'a Member<'a>>,
 ) -> Vec<Draft<'a>> {
-    let (mut drafts, mut positions) = (Vec::<Draft>::new(), HashMap::new());
+    let (mut drafts, mut positions) = (Vec::<Draft>::new(), HashMap::default());
     let tabs = members.map(|member| (member.key.clone(), Some(member.tab)));
     for (key, tab) in first.map(|key| (key, None)).chain(tabs) {
         let position = *positions.entry(key).or_insert_with_key(|key| {
@@ -122,7 +121,7 @@ fn reuse_windows(basis: &Snapshot, planned: &mut [PlannedWindow]) {
     let index = basis.index();
     let mut choices = Vec::new();
     for (slot, wanted) in planned.iter().enumerate().rev() {
-        let mut own: HashMap<WindowId, Vec<TabId>> = HashMap::new();
+        let mut own: HashMap<WindowId, Vec<TabId>> = HashMap::default();
         wanted.tabs().for_each(|tab| own.entry(index[&tab].0.id).or_default().push(tab));
         for window in basis.windows.iter().rev() {
             let tabs =
@@ -131,7 +130,7 @@ fn reuse_windows(basis: &Snapshot, planned: &mut [PlannedWindow]) {
         }
     }
     choices.sort_by_key(|&(staying, ..)| staying);
-    let mut taken = HashSet::new();
+    let mut taken = HashSet::default();
     for (_, slot, window) in choices.into_iter().rev() {
         if planned[slot].id.is_none() && taken.insert(window) {
             planned[slot].id = Some(window);
@@ -146,7 +145,7 @@ fn is_at_home(sorter: &Sorter, member: &Member) -> bool {
 
 /// The window of each member. Only filing takes a tab to another: to the one that has its group.
 fn homes(sorter: &Sorter, members: &[Member]) -> Vec<WindowId> {
-    let mut holders: HashMap<&Key, Vec<WindowId>> = HashMap::new();
+    let mut holders: HashMap<&Key, Vec<WindowId>> = HashMap::default();
     if sorter.request.placement != Placement::InPlace {
         for member in members.iter().filter(|member| is_at_home(sorter, member)) {
             let windows = holders.entry(&member.key).or_default();
@@ -176,7 +175,7 @@ fn groups_first<'a>(sorter: &Sorter, window: WindowId, own: &[&'a Member<'a>]) -
 fn as_they_stand<'a>(sorter: &Sorter, window: WindowId, own: &[&'a Member<'a>]) -> Vec<Draft<'a>> {
     let existing: HashSet<&Key> =
         own.iter().filter(|member| is_at_home(sorter, member)).map(|member| &member.key).collect();
-    let (mut drafts, mut positions) = (Vec::<Draft>::new(), HashMap::new());
+    let (mut drafts, mut positions) = (Vec::<Draft>::new(), HashMap::default());
     let mut joining = Vec::new();
     for member in own {
         let Member { key, tab, .. } = member;
