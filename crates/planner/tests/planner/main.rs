@@ -62,7 +62,15 @@ fn the_planner_depends_on_nothing_that_does_io() {
         manifest.split("\n[dependencies]\n").nth(1).unwrap().split("\n\n").next().unwrap();
     let required = section.lines().filter(|line| !line.contains("optional"));
     let names: Vec<&str> = required.filter_map(|line| line.split(['.', ' ']).next()).collect();
-    let pure =
-        ["idna", "percent-encoding", "psl", "serde", "thiserror", "unicode-normalization", "url"];
+    let pure = [
+        "foldhash",
+        "idna",
+        "percent-encoding",
+        "psl",
+        "serde",
+        "thiserror",
+        "unicode-normalization",
+        "url",
+    ];
     assert_eq!(names, pure);
 }
