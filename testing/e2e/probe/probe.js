@@ -16,6 +16,17 @@ const loaded = (id) =>
 /** The first tab that shows `url`. */
 const tab = async (url) => (await chrome.tabs.query({})).find((tab) => pageOf(tab.url) === url);
 
+/** Selects the tab that shows `url`. A discard changes a tab's id, so one that is gone is looked up again. */
+const activate = (url) =>
+  until(async () => {
+    const found = await tab(url);
+    try {
+      return found && (await chrome.tabs.update(found.id, { active: true }));
+    } catch (error) {
+      if (!error.message.startsWith("No tab with id")) throw error;
+    }
+  });
+
 /** A placeholder's address ends in `#` and the real one. */
 const pageOf = (url) => url.replace(/^data:[^#]*#(?=https?:)/, "");
 
@@ -89,5 +100,5 @@ async function build(windows) {
   await Promise.all(old.map(({ id }) => chrome.windows.remove(id)));
 }
 
-Object.assign(globalThis, { addWindow, build, fill, loaded, pageOf, strip, tab, until });
+Object.assign(globalThis, { activate, addWindow, build, fill, loaded, pageOf, strip, tab, until });
 chrome.runtime.onStartup.addListener(() => {});

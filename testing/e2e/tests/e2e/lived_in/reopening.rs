@@ -101,7 +101,7 @@ async fn a_placeholder_stands_for_its_page(screen: Screen) -> Result<()> {
     assert!(text.contains("A page of a.test"), "{text}");
     let show = |n: u32| {
         format!(
-        "await chrome.tabs.update((await until(() => tab('http://a.test/{n}'))).id, {{active: true}});
+        "await activate('http://a.test/{n}');
          await until(async () => (await chrome.tabs.query({{url: 'http://a.test/{n}', status: 'complete'}})).length)"
     )
     };

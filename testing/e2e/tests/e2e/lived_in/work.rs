@@ -215,13 +215,7 @@ async fn a_tab_that_the_person_takes_up_during_a_restore_is_theirs() -> Result<(
         .await?;
     verified(&world, "stash_save", json!({"name": "Undone", "domain": "mail.test"})).await?;
     for (command, args) in [("undo", json!({})), ("stash_restore", json!({"name": "Mail"}))] {
-        let show = async |url: &str| {
-            chromium
-                .probe(&format!(
-                    "await chrome.tabs.update((await until(() => tab('{url}'))).id, {{active: true}})"
-                ))
-                .await
-        };
+        let show = async |url: &str| chromium.probe(&format!("await activate('{url}')")).await;
         let types = async || {
             show(DRAFT).await?;
             chromium.probe(&format!("await until(async () => (await chrome.tabs.query({{url: '{DRAFT}', status: 'complete'}})).length)")).await?;

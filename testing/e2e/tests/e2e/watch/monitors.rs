@@ -106,10 +106,7 @@ async fn a_change_is_reported_once_across_restarts() -> Result<()> {
     expect_silence(&world, 2).await?;
 
     world.restart_browser().await?;
-    let wake = format!(
-        "await chrome.tabs.update((await until(() => tab('{LIVE}'))).id, {{active: true}})"
-    );
-    world.chromium.probe(&wake).await?;
+    world.chromium.probe(&format!("await activate('{LIVE}')")).await?;
     expect_silence(&world, 2).await?;
     change(&world, 3).await?;
     assert_eq!(events(&world.product, json!({})).await?.len(), 6);
