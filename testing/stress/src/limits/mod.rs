@@ -34,8 +34,9 @@ pub(crate) async fn run(short: bool) -> Result<()> {
     let agent = capped_hub(&world.product).await?;
     let hub = world.product.hub_pid().await?;
     upload(&world, &agent, &records).await.context("an upload")?;
+    bridge_message(&world, &agent).await.context("a bridge message")?;
     if !short {
-        bridge_message(&world, &agent).await.context("a bridge message")?;
+        long_urls(&world, &agent).await.context("long URLs")?;
     }
     ensure!(world.product.hub_pid().await? == hub, "the hub died");
     println!("The limits hold with {CAP_MIB} MiB for each process");
@@ -154,20 +155,37 @@ async fn upload(world: &World, agent: &Agent, records: &Records) -> Result<()> {
     agent.fails("do", upload(25 * MIB + 1)?, OVER).await.map(drop)
 }
 
-/// Sixteen tabs with the longest URLs that Chromium allows make a snapshot of nearly 32 MiB.
+/// Tabs cannot fill a message, so the browser is made to report a group with a title that does.
 async fn bridge_message(world: &World, agent: &Agent) -> Result<()> {
-    let open = async |count: usize, bytes: usize| {
-        let tab = format!("{{url: 'http://shop.test/long#' + 'a'.repeat({bytes}), asleep: true}}");
-        let fill = format!("for (let n = 0; n < {count}; n++) await fill(undefined, [{tab}])");
-        world.chromium.probe(&fill).await
-    };
-    let summary = json!({"view": "summary"});
-    open(16, (MAX_MESSAGE_BYTES - 20_000) / 16).await?;
-    ensure!(
-        agent.call("list_tabs", summary.clone()).await?.data["total"] == 18,
-        "tabs are missing"
-    );
-    open(1, 20_000).await?;
-    agent.fails("list_tabs", summary, OVER).await?;
-    agent.call("extension_ping", json!({})).await.map(drop)
+    let worker = world.chromium.attach("/background.js").await?;
+    worker
+        .eval(
+            "const query = chrome.tabGroups.query;
+             chrome.tabGroups.query = async (filter) =>
+               (await query(filter)).map((group) => ({...group, title: 'a'.repeat(titleBytes)}))",
+        )
+        .await?;
+    let set_title = async |bytes| worker.eval(&format!("globalThis.titleBytes = {bytes}")).await;
+    set_title(MAX_MESSAGE_BYTES - 20_000).await?;
+    expect_tabs(agent, 2).await?;
+    set_title(MAX_MESSAGE_BYTES).await?;
+    agent.fails("list_tabs", json!({"view": "summary"}), OVER).await?;
+    set_title(1).await?;
+    expect_tabs(agent, 2).await?;
+    worker.detach().await
+}
+
+/// Seventeen of the longest URLs that Chromium allows are more than one message holds.
+async fn long_urls(world: &World, agent: &Agent) -> Result<()> {
+    let bytes = (MAX_MESSAGE_BYTES - 20_000) / 16;
+    let tab = format!("{{url: 'http://shop.test/long#' + 'a'.repeat({bytes}), asleep: true}}");
+    let open = format!("for (let n = 0; n < 17; n++) await fill(undefined, [{tab}])");
+    world.chromium.probe(&open).await?;
+    expect_tabs(agent, 19).await
+}
+
+async fn expect_tabs(agent: &Agent, count: usize) -> Result<()> {
+    let total = agent.call("list_tabs", json!({"view": "summary"})).await?.data["total"].take();
+    ensure!(total == count, "{total} tabs are listed, of {count}");
+    Ok(())
 }
