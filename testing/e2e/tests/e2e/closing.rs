@@ -133,7 +133,7 @@ async fn unsaved_work_and_hung_tabs_are_spared() -> Result<()> {
     // Each gets a clean copy further left, which would be the keeper if nothing else spoke.
     let copies = "for (const url of ['http://a.test/form?field', 'http://hung.test/'])
         await loaded((await chrome.tabs.create({url, index: 0, active: url.includes('field')})).id);
-        await chrome.tabs.update((await tab('http://home.test/')).id, {active: true})";
+        await activate('http://home.test/')";
     let edited = agent.tab_id("http://a.test/form?field").await?;
     let hung = agent.tab_id("http://hung.test/").await?;
     chromium.probe(copies).await?;

@@ -141,7 +141,8 @@ async fn a_group_is_searched_and_what_was_woken_sleeps_again() -> Result<()> {
     gate.send_replace(false);
     let person = async {
         requested.notified().await;
-        let show = "for (const url of ['http://c.test/slow', 'http://a.test/front']) await chrome.tabs.update((await tab(url)).id, {active: true})";
+        let show =
+            "for (const url of ['http://c.test/slow', 'http://a.test/front']) await activate(url)";
         let shown = chromium.probe(show).await;
         gate.send_replace(true);
         shown

@@ -204,9 +204,7 @@ async fn six_kinds_of_change_abort_the_plan_and_carry_a_fresh_one() -> Result<()
     // A new title, another active tab and a discard are not changes, and the tab keeps its id.
     let id = agent.tab_id("http://a.test/4").await?;
     chromium.attach("a.test/9").await?.eval("document.title = 'New'").await?;
-    chromium
-        .probe("await chrome.tabs.update((await tab('http://a.test/2')).id, {active: true})")
-        .await?;
+    chromium.probe("await activate('http://a.test/2')").await?;
     chromium.probe("await chrome.tabs.discard((await tab('http://a.test/4')).id)").await?;
     assert_eq!(agent.tab_id("http://a.test/4").await?, id);
     agent.call("apply_organization", json!({"planId": plan})).await?;

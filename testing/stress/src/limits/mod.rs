@@ -155,7 +155,7 @@ async fn upload(world: &World, agent: &Agent, records: &Records) -> Result<()> {
     agent.fails("do", upload(25 * MIB + 1)?, OVER).await.map(drop)
 }
 
-/// Tabs cannot fill a message, so the browser is made to report a group with a title that does.
+/// It takes thousands of tabs to fill a message, so the browser is made to report a huge group title.
 async fn bridge_message(world: &World, agent: &Agent) -> Result<()> {
     let worker = world.chromium.attach("/background.js").await?;
     worker

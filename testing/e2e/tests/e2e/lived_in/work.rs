@@ -33,9 +33,7 @@ async fn a_frozen_draft_is_neither_discarded_nor_cleaned_up() -> Result<()> {
         let close = agent.call("close_tabs", json!({"tabIds": [tab]})).await?.data;
         assert_eq!(close["closedCount"], 0);
     }
-    chromium
-        .probe(&format!("await chrome.tabs.update((await tab('{DRAFT}')).id, {{active: true}})"))
-        .await?;
+    chromium.probe(&format!("await activate('{DRAFT}')")).await?;
     assert_eq!(
         chromium
             .attach(DRAFT)
@@ -244,7 +242,7 @@ async fn a_discard_passes_over_what_the_browser_or_the_person_got_to_first() -> 
         ids.push(agent.tab_id(&format!("http://{page}")).await?);
     }
     let meanwhile = "await chrome.tabs.discard((await tab('http://a.test/2')).id);
-        await chrome.tabs.update((await tab('http://a.test/3')).id, {active: true})";
+        await activate('http://a.test/3')";
     let discard = agent.call("update_tabs", json!({"tabIds": ids, "discard": true}));
     let hold = Hold::at(chromium, "tabs.discard", 1).await?;
     let reply =
