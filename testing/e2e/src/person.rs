@@ -77,6 +77,18 @@ impl Chromium {
         self.probe(&open).await.map(drop)
     }
 
+    /// Shows the first tab at `url` for a moment, so that a plan keeps it. Copies that were never
+    /// shown rank by the second in which they opened, which a test cannot choose.
+    pub async fn look_at(&self, url: &str) -> Result<()> {
+        let look = format!(
+            "const {{id, windowId}} = await tab({});
+             const [shown] = await chrome.tabs.query({{windowId, active: true}});
+             for (const next of [id, shown.id]) await chrome.tabs.update(next, {{active: true}})",
+            json!(url)
+        );
+        self.probe(&look).await.map(drop)
+    }
+
     /// The title and the text area's value of each loaded web page. No page may be frozen.
     pub async fn pages(&self) -> Result<Value> {
         let read = "const tabs = await chrome.tabs.query({discarded: false, url: ['http://*/*', 'file:///*']});

@@ -31,6 +31,7 @@ async fn an_agent_that_waits_gets_the_edited_plan_and_is_told() -> Result<()> {
     chromium
         .build(&windows(&[&["a.test/1", "b.test/1", "a.test/2", "b.test/2", "a.test/2"]]))
         .await?;
+    chromium.look_at("http://a.test/2").await?;
     product.configure("policy.require_approval = true")?;
     let panel = chromium.open_panel("Open side panel").await?;
     let categories = json!([
