@@ -1,9 +1,10 @@
 /** Finds a point where a person could click an element, or says what is in the way. */
 
-import { closest, contains, elementAt, isDisabled, isFrame, isShown, lineage } from "../dom";
+import { closest, contains, elementAt, isDisabled, isFrame, isShown } from "../dom";
 import { mayBeMoving } from "../dom/activity";
 import { nextFrame } from "../dom/clock";
 import { frameIdOf } from "../dom/frames";
+import { isSliding, waitForNeighbours } from "../dom/motion";
 import { connected, Detached, elementOf, isFollowed } from "../dom/nodes";
 import { holderOf, isPiece, visibleRangeOf } from "../dom/phrases";
 import { widgetOf } from "../dom/widgets";
@@ -69,6 +70,7 @@ export async function reach(node: number, need: Need, words: string | null): Pro
     return `${Math.round(x + width / 2)} ${Math.round(y + height / 2)}`;
   };
   const before = centre();
+  await waitForNeighbours(surface, found.point);
   await nextFrame();
   const still = before === centre() && (document.hidden || !isSliding(surface));
   return still || !surface.isConnected ? look() : { obstacle: "moving" };
@@ -106,20 +108,6 @@ export function arePieces(nodes: [number, anyChild: boolean][], words: string): 
     const element = connected(node);
     return element !== undefined && isPiece(element, words, anyChild);
   });
-}
-
-/** On a busy machine a frame can pass before an animation has moved anything. */
-function isSliding(element: Element): boolean {
-  const moves = (frame: Keyframe): boolean =>
-    Object.keys(frame).some((key) => /^(transform|translate|left|top|right|bottom)$/.test(key));
-  return [...lineage(element)].some((at) =>
-    at.getAnimations().some(({ effect, playState }) => {
-      if (playState !== "running" || !(effect instanceof KeyframeEffect)) return false;
-      return (
-        Number.isFinite(effect.getComputedTiming().endTime) && effect.getKeyframes().some(moves)
-      );
-    }),
-  );
 }
 
 /** What is drawn for the element: itself, or the label that stands in for a tiny input. */

@@ -142,7 +142,7 @@ export function mayBeMoving(): boolean {
   return !isWarmedUp || performance.now() - lastChange < FRAME_TIMEOUT_MS || running().length > 0;
 }
 
-function running(): Animation[] {
+export function running(): Animation[] {
   const all = [...observed].flatMap((root) => root.getAnimations());
   return all.filter(({ playState }) => playState === "running");
 }

@@ -11,6 +11,7 @@ checks!(
     an_opened_tab_draws_frames,
     a_drag_between_points_is_straight,
     a_button_that_is_rebuilt_each_frame_is_clicked,
+    a_list_that_is_closing_takes_no_part_of_a_click,
     printing_is_a_dialog
 );
 checks! { alone: the_persons_tab_and_choice_are_kept }
@@ -43,6 +44,14 @@ async fn a_drag_between_points_is_straight(site: &Site) -> Result<()> {
         site.fails(step, "INVALID_ARGUMENT").await?;
     }
     Ok(())
+}
+
+async fn a_list_that_is_closing_takes_no_part_of_a_click(site: &Site) -> Result<()> {
+    site.open("acting/closing").await?;
+    for opener in ["Shrink", "Slide"] {
+        site.run(json!([click(opener), click("Save")])).await?;
+    }
+    site.expect_in("acting/closing", "taken.join()", "save,save").await
 }
 
 async fn a_button_that_is_rebuilt_each_frame_is_clicked(site: &Site) -> Result<()> {
