@@ -44,6 +44,10 @@ impl DevTools {
                 .await?
                 .context("the browser has gone")??;
             let mut reply: Value = serde_json::from_slice(&message.into_data())?;
+            // A page that closes leaves its pending command unanswered.
+            let is_detached = reply["method"] == "Target.detachedFromTarget"
+                && reply["params"]["sessionId"] == request["sessionId"];
+            ensure!(!is_detached, "the page closed during {}", request["method"]);
             if reply["id"] == request["id"] {
                 ensure!(
                     reply["error"].is_null(),

@@ -70,13 +70,18 @@ impl PlanOrganization {
         let browser = cx.browsers().one(which).await?;
         project::catch_up(cx).await;
         let now = cx.state_of(&browser).await?;
-        let request = match earlier {
+        let mut request = match earlier {
             Some(earlier) => {
                 amend::amended(&earlier.plan, &now.facts.movable(&now.snapshot), self)?
             }
             None => self.request()?,
         };
         require_within_limits(&request)?;
+        if cx.is_person() {
+            // Their side panel, and its Undo, would close with the window that they are in.
+            let focused = now.snapshot.windows.iter().find(|window| window.focused);
+            request.preferred_window = focused.map(|window| window.id);
+        }
         let terms = self.terms(&cx.client.name, earlier.map(|earlier| &earlier.terms));
         prepare(cx, terms, &browser, now, request).await
     }

@@ -52,6 +52,9 @@ pub struct OrganizeRequest {
     pub window_ids: Vec<WindowId>,
     /// Where the tabs go.
     pub placement: Placement,
+    /// With [`Placement::BestWindow`], this window is used even if another needs less work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preferred_window: Option<WindowId>,
     /// How to compare URLs.
     pub rules: UrlRules,
 }
@@ -163,6 +166,7 @@ impl Default for OrganizeRequest {
             keep_tab_ids: BTreeSet::new(),
             window_ids: Vec::new(),
             placement: Placement::default(),
+            preferred_window: None,
             rules: UrlRules::default(),
         }
     }

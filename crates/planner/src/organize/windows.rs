@@ -107,7 +107,7 @@ fn merged(sorter: &Sorter, members: &[Member], stylist: &mut Stylist) -> Vec<Pla
     };
     let mut planned: Vec<PlannedWindow> = labelled.into_iter().map(window).collect();
     if sorter.request.placement == Placement::BestWindow {
-        reuse_windows(sorter.basis, &mut planned);
+        reuse_windows(sorter.basis, sorter.request.preferred_window, &mut planned);
     }
     for window in &sorter.basis.windows {
         let home = planned.iter().position(|it| it.id == Some(window.id)).unwrap_or(0);
@@ -117,7 +117,7 @@ fn merged(sorter: &Sorter, members: &[Member], stylist: &mut Stylist) -> Vec<Pla
 }
 
 /// Gives each planned window the open one in which the most tabs can stay where they are.
-fn reuse_windows(basis: &Snapshot, planned: &mut [PlannedWindow]) {
+fn reuse_windows(basis: &Snapshot, preferred: Option<WindowId>, planned: &mut [PlannedWindow]) {
     let index = basis.index();
     let mut choices = Vec::new();
     for (slot, wanted) in planned.iter().enumerate().rev() {
@@ -126,10 +126,11 @@ fn reuse_windows(basis: &Snapshot, planned: &mut [PlannedWindow]) {
         for window in basis.windows.iter().rev() {
             let tabs =
                 own.get(&window.id).map_or(0, |tabs| still_in_order(tabs, Some(window)).len());
-            choices.push(((tabs + pins(window).count(), window.focused), slot, window.id));
+            let rank = (preferred == Some(window.id), tabs + pins(window).count(), window.focused);
+            choices.push((rank, slot, window.id));
         }
     }
-    choices.sort_by_key(|&(staying, ..)| staying);
+    choices.sort_by_key(|&(rank, ..)| rank);
     let mut taken = HashSet::default();
     for (_, slot, window) in choices.into_iter().rev() {
         if planned[slot].id.is_none() && taken.insert(window) {

@@ -62,6 +62,10 @@ async fn a_whole_day(input: Input) -> Result<()> {
     let mut tabs = windows(&[&first, &["c.test/1", "c.test/2", "b.test/1", "a.test/1"]]);
     tabs[0][0].pinned = true;
     chromium.build(&tabs).await?;
+    // So the panel is not in the window that needs the least work, and must stay open all the same.
+    for url in ["http://a.test/1", "http://b.test/1"] {
+        chromium.look_at(url).await?;
+    }
     let before = shape(&chromium.strip().await?);
 
     let person = Person { panel: chromium.open_panel("Open side panel").await?, input };
