@@ -4,13 +4,13 @@ import { closest, contains, elementAt, isDisabled, isFrame, isShown } from "../d
 import { mayBeMoving } from "../dom/activity";
 import { nextFrame } from "../dom/clock";
 import { frameIdOf } from "../dom/frames";
-import { isSliding, waitForNeighbours } from "../dom/motion";
 import { connected, Detached, elementOf, isFollowed } from "../dom/nodes";
 import { holderOf, isPiece, visibleRangeOf } from "../dom/phrases";
 import { widgetOf } from "../dom/widgets";
 import { partOf } from "../scan/inspect";
 import type { Part, Point } from "../scan/model";
 import { labelsOf } from "../scan/names";
+import { isSliding, waitForNeighbours } from "./motion";
 
 const INTERACTIVE = "a[href], button, input, select, textarea, iframe, [role=button], [role=link]";
 /** Where to try in a box, as fractions of its size. */

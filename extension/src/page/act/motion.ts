@@ -1,9 +1,9 @@
 /** Animations that can change what is under the pointer during a click. */
 
+import { contains, lineage } from "../dom";
+import { running } from "../dom/activity";
+import { MAX_ANIMATION_MS } from "../dom/unfinished";
 import type { Point } from "../scan/model";
-import { running } from "./activity";
-import { contains, lineage } from "./index";
-import { MAX_ANIMATION_MS } from "./unfinished";
 
 const GEOMETRY = /^(transform|translate|scale|left|top|right|bottom)$/;
 
