@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use agentic_tabs_e2e::{Screen, Tab, Window, World, eventually, shape, urls};
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use axum::Router;
 use serde_json::json;
 
@@ -55,8 +55,13 @@ async fn expect_every_draft_and_ticket(world: &World) -> Result<()> {
     }
     eventually("the drafts and tickets", async || {
         let pages = world.chromium.pages().await?.to_string();
-        let mut texts = DRAFTS.iter().map(|(_, text)| *text).chain(["Ticket Porto", "Ticket Faro"]);
-        Ok(texts.all(|text| pages.contains(text)).then_some(()))
+        let unread = "return (await chrome.tabs.query({url: 'http://*/lived-in/*'}))
+            .filter((tab) => tab.frozen || tab.discarded).map(({url, frozen}) => ({url, frozen}))";
+        let unread = world.chromium.probe(unread).await?;
+        for text in DRAFTS.iter().map(|(_, text)| *text).chain(["Ticket Porto", "Ticket Faro"]) {
+            ensure!(pages.contains(text), "{text:?} is not in {pages}; not read: {unread}");
+        }
+        Ok(Some(()))
     })
     .await
 }
@@ -68,6 +73,7 @@ async fn a_lived_in_browser_is_organized_and_undone(screen: Screen) -> Result<()
         chromium.type_in(url, "textarea", text).await?;
         chromium.open_beside("http://mail.test/pin-0", url).await?;
     }
+    expect_every_draft_and_ticket(&world).await.context("before the plan")?;
     chromium.freeze("/cold").await?;
     chromium.freeze(DRAFTS[1].0).await?;
     let first = strip(&world).await?;
@@ -89,11 +95,11 @@ async fn a_lived_in_browser_is_organized_and_undone(screen: Screen) -> Result<()
     // The two tickets share a URL.
     assert_eq!(urls(&tidy).len(), distinct.len() + 1, "{}", report.text);
     assert_eq!(tidy[0].tabs.iter().filter(|tab| tab.split).count(), 2);
-    expect_every_draft_and_ticket(&world).await?;
+    expect_every_draft_and_ticket(&world).await.context(report.text)?;
 
     verified(&world, "undo", json!({})).await?;
     assert_eq!(shape(&strip(&world).await?), shape(&first));
-    expect_every_draft_and_ticket(&world).await?;
+    expect_every_draft_and_ticket(&world).await.context("after the undo")?;
     assert_eq!(fixtures.take_visits(), ["http://new.test/"]);
     Ok(())
 }
