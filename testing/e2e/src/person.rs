@@ -80,11 +80,12 @@ impl Chromium {
     /// Shows the first tab at `url` for a moment, so that a plan keeps it. Copies that were never
     /// shown rank by the second in which they opened, which a test cannot choose.
     pub async fn look_at(&self, url: &str) -> Result<()> {
+        let url = json!(url);
         let look = format!(
-            "const {{id, windowId}} = await tab({});
+            "const {{windowId}} = await tab({url});
              const [shown] = await chrome.tabs.query({{windowId, active: true}});
-             for (const next of [id, shown.id]) await chrome.tabs.update(next, {{active: true}})",
-            json!(url)
+             await activate({url});
+             await chrome.tabs.update(shown.id, {{active: true}})"
         );
         self.probe(&look).await.map(drop)
     }

@@ -2,7 +2,7 @@
 
 import { contains, lineage } from "../dom";
 import { running } from "../dom/activity";
-import { MAX_ANIMATION_MS } from "../dom/unfinished";
+import { MAX_ANIMATION_MS, msLeft, waitForEnd } from "../dom/unfinished";
 import type { Point } from "../scan/model";
 
 const GEOMETRY = /^(transform|translate|scale|left|top|right|bottom)$/;
@@ -18,11 +18,6 @@ function movedBy({ effect, playState }: Animation): Element | null {
 /** On a busy machine a frame can pass before an animation has moved anything. */
 export function isSliding(element: Element): boolean {
   return [...lineage(element)].some((at) => at.getAnimations().some(movedBy));
-}
-
-function isShort({ effect }: Animation): boolean {
-  const { endTime, localTime } = effect?.getComputedTiming() ?? {};
-  return Number(endTime) - Number(localTime) <= MAX_ANIMATION_MS;
 }
 
 /** Whether the point is within the element's own size of it. */
@@ -41,9 +36,7 @@ export async function waitForNeighbours(target: Element, point: Point): Promise<
     const moved = movedBy(animation);
     if (!moved || contains(moved, target) || contains(target, moved)) return false;
     const takesInput = getComputedStyle(moved).pointerEvents !== "none";
-    return takesInput && isShort(animation) && isNear(moved, point);
+    return takesInput && msLeft(animation) <= MAX_ANIMATION_MS && isNear(moved, point);
   });
-  if (near.length === 0) return;
-  const limit = new Promise((resolve) => setTimeout(resolve, MAX_ANIMATION_MS));
-  await Promise.race([Promise.allSettled(near.map(({ finished }) => finished)), limit]);
+  if (near.length > 0) await waitForEnd(near, MAX_ANIMATION_MS);
 }

@@ -2,7 +2,7 @@
 
 import { FRAME_TIMEOUT_MS, hasPutOffWork, lastFrameAt, nextFrame, nextTask } from "./clock";
 import { noteRemovals } from "./rebuilt";
-import { awaitsContent, isTransition, MAX_ANIMATION_MS, tweenOf } from "./unfinished";
+import { awaitsContent, isTransition, MAX_ANIMATION_MS, tweenOf, waitForEnd } from "./unfinished";
 
 const OPTIONS = { subtree: true, childList: true, attributes: true, characterData: true };
 /** A ticked box or a refused form changes what is shown without touching the document. */
@@ -153,8 +153,7 @@ async function animations(stopAt: number): Promise<boolean> {
   // By the clock of frames, since a busy machine that draws none makes no steps either.
   const isTweening = (): boolean => lastFrameAt() - lastTween.at < TWEEN_GAP_MS;
   if (transitions.length === 0 && !isTweening()) return false;
-  const limit = new Promise((resolve) => setTimeout(resolve, stopAt - performance.now()));
-  await Promise.race([Promise.allSettled(transitions.map(({ finished }) => finished)), limit]);
+  await waitForEnd(transitions, stopAt - performance.now());
   while (isTweening() && performance.now() < stopAt) await nextFrame();
   if (isTweening() && lastTween.node) endless.add(lastTween.node);
   return true;

@@ -13,15 +13,24 @@ function hasContent(element: Element): boolean {
   return Boolean(element.textContent?.trim() || element.querySelector("slot"));
 }
 
+export function msLeft({ effect }: Animation): number {
+  const { endTime, localTime } = effect?.getComputedTiming() ?? {};
+  return Number(endTime) - Number(localTime);
+}
+
+export async function waitForEnd(animations: Animation[], limitMs: number): Promise<void> {
+  const limit = new Promise((resolve) => setTimeout(resolve, limitMs));
+  await Promise.race([Promise.allSettled(animations.map(({ finished }) => finished)), limit]);
+}
+
 /** A menu that is fading out or a panel that is unfolding: what it ends in is the result. */
-export function isTransition({ effect, startTime }: Animation, actedAt: number): boolean {
+export function isTransition(animation: Animation, actedAt: number): boolean {
+  const { effect, startTime } = animation;
   if (!(effect instanceof KeyframeEffect) || !effect.target) return false;
   if (effect.pseudoElement && effect.pseudoElement !== "::details-content") return false;
-  const { endTime, localTime } = effect.getComputedTiming();
   // A timeline tells the time of its last frame, which may be a little before the action.
   const isNew = startTime === null || Number(startTime) > actedAt - 50;
-  const isShort =
-    Number(endTime) - Number(localTime) <= (isNew ? MAX_ANIMATION_MS : MAX_EARLIER_MS);
+  const isShort = msLeft(animation) <= (isNew ? MAX_ANIMATION_MS : MAX_EARLIER_MS);
   const reveals = (frame: Keyframe): boolean =>
     Object.keys(frame).some((key) => REVEALING.test(key));
   return isShort && effect.getKeyframes().some(reveals) && hasContent(effect.target);
