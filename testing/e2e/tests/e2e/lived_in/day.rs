@@ -47,13 +47,14 @@ async fn strip(world: &World) -> Result<Vec<Window>> {
 }
 
 async fn expect_every_draft_and_ticket(world: &World) -> Result<()> {
-    for (url, _) in DRAFTS {
-        for page in world.chromium.attach_all(url).await? {
-            page.send("Page.setWebLifecycleState", json!({"state": "active"})).await?;
-            page.detach().await?;
-        }
-    }
     eventually("the drafts and tickets", async || {
+        // On every try: the browser may freeze a tab in a collapsed group again at any moment.
+        for (url, _) in DRAFTS {
+            for page in world.chromium.attach_all(url).await? {
+                page.send("Page.setWebLifecycleState", json!({"state": "active"})).await?;
+                page.detach().await?;
+            }
+        }
         let pages = world.chromium.pages().await?.to_string();
         let unread = "return (await chrome.tabs.query({url: 'http://*/lived-in/*'}))
             .filter((tab) => tab.frozen || tab.discarded).map(({url, frozen}) => ({url, frozen}))";
