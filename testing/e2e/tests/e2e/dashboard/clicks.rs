@@ -50,17 +50,17 @@ async fn a_button_that_was_scrolled_to_takes_a_click() -> Result<()> {
     let lower = "globalThis.undo = document.querySelector('[aria-label^=Undo]');
         const {x, y} = undo.getBoundingClientRect();
         undo.closest('main').style.paddingBlock = '300px 2000px';
-        return [x + 5, y + 5]";
-    let point = page.eval(lower).await?;
+        return [x + 5, y + 5, undo.getBoundingClientRect().y - y]";
+    let lowered = page.eval(lower).await?;
+    let (point, distance) = (json!([lowered[0], lowered[1]]), &lowered[2]);
     let rest = json!({"type": "mouseMoved", "x": point[0], "y": point[1]});
     page.send("Input.dispatchMouseEvent", rest).await?;
-    let scroll = format!(
-        "scrollBy(0, undo.getBoundingClientRect().y + 5 - {});
-        await new Promise(done => addEventListener('scroll', done));
-        undo.dataset.redrawn = ''",
-        point[1]
-    );
-    page.eval(&scroll).await?;
+    page.eval("setInterval(() => undo.toggleAttribute('data-redrawn'))").await?;
+    // With the wheel, as a person does: after `scrollBy`, a redraw can come before the scroll event.
+    let wheel = json!({"type": "mouseWheel", "x": point[0], "y": point[1], "deltaX": 0, "deltaY": distance});
+    page.send("Input.dispatchMouseEvent", wheel).await?;
+    page.until(&format!("document.elementFromPoint(...{point}).closest('button') === undo"))
+        .await?;
     page.click_at(&point).await?;
     dashboard.notices("Undid: Closed 2 tabs").await
 }
