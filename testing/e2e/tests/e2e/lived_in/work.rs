@@ -119,9 +119,7 @@ async fn what_a_person_entered_is_work_and_what_a_script_set_is_not() -> Result<
     }
     let picker = chromium.attach(&url("used", editors[3].0)).await?;
     picker.click("input").await?;
-    picker
-        .until("getComputedStyle(document.querySelector('.flatpickr-calendar')).opacity === '1'")
-        .await?;
+    picker.until("document.querySelector('.flatpickr-calendar.open')").await?;
     picker.click(".flatpickr-day[aria-label='March 12, 2031']").await?;
     picker.detach().await?;
 
