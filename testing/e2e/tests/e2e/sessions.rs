@@ -316,10 +316,15 @@ async fn nothing_is_kept_that_was_denied_erased_or_seen_while_off() -> Result<()
     desk.product.cli(&["sessions", "off", "--erase"]).await?;
     ensure!(!is_stored("maps.test"));
 
-    let before = (desk.product.stored()?, desk.extension_storage().await?);
+    // The hub may log the end of the last command's connection after that command has exited.
+    let files = || -> Result<String> {
+        Ok(desk.product.stored()?.lines().filter(|line| !line.contains("disconnected")).collect())
+    };
+    let before = (files()?, desk.extension_storage().await?);
     desk.person(&visit("shop.test/toaster")).await?;
     desk.person("for (let kind = 0; kind < 6; kind++) await change(kind, kind)").await?;
-    ensure!(before == (desk.product.stored()?, desk.extension_storage().await?), "it wrote");
+    ensure!(before.0 == files()?, "the hub wrote");
+    assert_eq!(before.1, desk.extension_storage().await?);
     desk.product.cli(&["sessions", "on"]).await?;
     desk.recorded().await?;
     ensure!(!is_stored("toaster"));
