@@ -318,7 +318,8 @@ async fn nothing_is_kept_that_was_denied_erased_or_seen_while_off() -> Result<()
 
     // The hub may log the end of the last command's connection after that command has exited.
     let files = || -> Result<String> {
-        Ok(desk.product.stored()?.lines().filter(|line| !line.contains("disconnected")).collect())
+        let is_late = |line: &str| line.ends_with(" INFO disconnected role=Frontend\n");
+        Ok(desk.product.stored()?.split_inclusive('\n').filter(|line| !is_late(line)).collect())
     };
     let before = (files()?, desk.extension_storage().await?);
     desk.person(&visit("shop.test/toaster")).await?;

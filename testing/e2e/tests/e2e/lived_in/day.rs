@@ -16,6 +16,11 @@ const DRAFTS: [(&str, &str); 3] = [
     ("http://blog.test/lived-in/draft.html?post", "It began"),
 ];
 
+/// For the probe: the drafts and tickets whose pages cannot be read just now.
+const UNREAD: &str = "
+    return (await chrome.tabs.query({url: ['http://*/lived-in/*', 'http://*/ticket']}))
+      .filter((tab) => tab.frozen || tab.discarded).map(({url, frozen}) => ({url, frozen}))";
+
 fn tabs() -> Vec<Vec<Tab>> {
     let mut tabs = mess(4, 36, |n| n > 40 && n % 7 == 3);
     let cold = |address: &str| Tab::at(address).grouped("Trip", "orange", true);
@@ -56,11 +61,12 @@ async fn expect_every_draft_and_ticket(world: &World) -> Result<()> {
             }
         }
         let pages = world.chromium.pages().await?.to_string();
-        let unread = "return (await chrome.tabs.query({url: 'http://*/lived-in/*'}))
-            .filter((tab) => tab.frozen || tab.discarded).map(({url, frozen}) => ({url, frozen}))";
-        let unread = world.chromium.probe(unread).await?;
         for text in DRAFTS.iter().map(|(_, text)| *text).chain(["Ticket Porto", "Ticket Faro"]) {
-            ensure!(pages.contains(text), "{text:?} is not in {pages}; not read: {unread}");
+            ensure!(
+                pages.contains(text),
+                "{text:?} is not in {pages}; not read: {}",
+                world.chromium.probe(UNREAD).await?
+            );
         }
         Ok(Some(()))
     })
