@@ -7,7 +7,7 @@ use axum::routing::post;
 use serde_json::{Value, json};
 
 use crate::packages::root;
-use crate::{Chromium, Page, folder_route};
+use crate::{Chromium, Page, eventually, folder_route};
 
 /// Routes for `/lived-in/`, and for `/ticket`, which answers a POST only.
 pub fn lived_in_routes() -> Router {
@@ -30,7 +30,15 @@ impl Page {
         let middle = format!(
             "const {{x, y, width, height}} = {element}.getBoundingClientRect(); return [x + width / 2, y + height / 2]"
         );
-        self.click_at(&self.eval(&middle).await?).await
+        let listen = "globalThis.wasPressed = false;
+            addEventListener('pointerdown', () => { wasPressed = true }, {capture: true, once: true})";
+        self.eval(listen).await?;
+        // Chromium can drop the first input to a tab that it has never drawn.
+        eventually("the page to get the press", async || {
+            self.click_at(&self.eval(&middle).await?).await?;
+            Ok((self.eval("return wasPressed").await? == true).then_some(()))
+        })
+        .await
     }
 
     /// Types `text` key by key.
