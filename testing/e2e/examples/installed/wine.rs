@@ -200,6 +200,8 @@ impl Windows {
         running.call("stash_import", json!({"name": "Kept", "text": "https://a.test/"})).await?;
         ensure!(running.call("ping", json!({})).await?.data["version"] != VERSION);
 
+        // A real older release has another stamp, which is what makes the hub rewrite the folder.
+        fs::write(self.user.join("agentic-tabs-extension/build.txt"), "older")?;
         self.install(program)?;
         self.copy_into_place().await?;
         ensure!(self.product.cli(&["stash", "list"]).await?.contains("Kept"));
